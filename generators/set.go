@@ -1,0 +1,22 @@
+package generators
+
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/internal/census"
+)
+
+// A Set is a collection of vectors, one a row, with or without class labels.
+// The checks never change it.
+type Set struct {
+	// Name is shown as the subject of results.
+	Name string
+	// X holds the rows. A matrix that implements [mat.RowNonZeroDoer] is
+	// treated as sparse, and is never made dense at its full width.
+	X mat.Matrix
+	// Labels is nil, or holds each row's class; "" marks a row without one.
+	Labels []string
+	// Census is set by the file readers, whose X is a sample of the input: it
+	// counts what was seen in all the rows. Leave it nil for a matrix of your own.
+	Census *census.Summary
+}
