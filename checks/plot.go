@@ -1,0 +1,32 @@
+package checks
+
+// A Plot is a picture, as numbers.
+type Plot struct {
+	Title, XLabel, YLabel string
+	// LogX asks for a logarithmic x axis.
+	LogX   bool
+	Series []Series
+}
+
+// A Series is one curve, histogram or set of points in a [Plot].
+type Series struct {
+	Name string
+	Mark Mark
+	X, Y []float64
+	// Low and High, if set, bound each Y.
+	Low, High []float64
+}
+
+// A Mark says how a series is drawn.
+type Mark int
+
+const (
+	// Line joins measured points.
+	Line Mark = iota
+	// Dashed joins predicted points.
+	Dashed
+	// Bars is a histogram, with X the centres of equal bins.
+	Bars
+	// Points are not joined.
+	Points
+)
