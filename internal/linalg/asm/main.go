@@ -1,0 +1,62 @@
+// Command asm generates the assembly of package linalg. It is a module of its
+// own so that users of the library do not depend on avo.
+package main
+
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	build.ConstraintExpr("!purego")
+	tile("tileAVX2", 6, 4, func() reg.VecVirtual { return build.YMM() })
+	tile("tileAVX512", 12, 8, func() reg.VecVirtual { return build.ZMM() })
+	dot()
+	axpy()
+	dotAxpy()
+	rotate()
+	exp()
+	build.Generate()
+}
+
+func at(base reg.Register, offset int) operand.Mem { return operand.Mem{Base: base, Disp: offset} }
+
+func integer(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
+// broadcast loads a float64 parameter into every lane of v.
+func broadcast(name string, v reg.VecVirtual) reg.VecVirtual {
+	param, err := build.Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	build.VBROADCASTSD(param.Addr, v)
+	return v
+}
+
+// loop repeats body while at least step of count remain.
+func loop(label string, count reg.Register, step int, body func()) {
+	build.Label(label)
+	build.CMPQ(count, operand.U8(step))
+	build.JL(operand.LabelRef(label + "_end"))
+	body()
+	build.SUBQ(operand.U8(step), count)
+	build.JMP(operand.LabelRef(label))
+	build.Label(label + "_end")
+}
+
+func advance(bytes int, pointers ...reg.Register) {
+	for _, p := range pointers {
+		build.ADDQ(operand.U32(bytes), p)
+	}
+}
+
+func function(name, signature string) {
+	build.TEXT(name, build.NOSPLIT, signature)
+	build.Pragma("noescape")
+}
+
+func leave() {
+	build.VZEROUPPER()
+	build.RET()
+}

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The vector routines are bound by memory, so AVX2 serves AVX-512 processors
+// too. Each takes a length that is a multiple of 4.
+
+// sweep calls body for each vector of the arrays, four at a time while it can.
+// Body gets the vector's slot among the four, and its offset in bytes.
+func sweep(body func(slot, offset int), arrays ...reg.Register) {
+	n := integer("n")
+	for _, unroll := range []struct {
+		label string
+		slots int
+	}{{"four", 4}, {"one", 1}} {
+		loop(unroll.label, n, 4*unroll.slots, func() {
+			for slot := range unroll.slots {
+				body(slot, 32*slot)
+			}
+			advance(32*unroll.slots, arrays...)
+		})
+	}
+}
+
+func load(base reg.Register, offset int) reg.VecVirtual {
+	v := build.YMM()
+	build.VMOVUPD(at(base, offset), v)
+	return v
+}
+
+func zeros() (sums [4]reg.VecVirtual) {
+	for i := range sums {
+		sums[i] = build.YMM()
+		build.VXORPD(sums[i], sums[i], sums[i])
+	}
+	return sums
+}
+
+func returnTotal(sums [4]reg.VecVirtual) {
+	build.VADDPD(sums[1], sums[0], sums[0])
+	build.VADDPD(sums[3], sums[2], sums[2])
+	build.VADDPD(sums[2], sums[0], sums[0])
+	total := build.XMM()
+	build.VEXTRACTF128(operand.U8(1), sums[0], total)
+	build.VADDPD(sums[0].AsX(), total, total)
+	build.VHADDPD(total, total, total)
+	build.VZEROUPPER()
+	build.Store(total, build.ReturnIndex(0))
+	build.RET()
+}
+
+func dot() {
+	function("dotAVX2", "func(n int, x, y *float64) float64")
+	x, y, sums := integer("x"), integer("y"), zeros()
+	sweep(func(slot, offset int) { build.VFMADD231PD(at(y, offset), load(x, offset), sums[slot]) }, x, y)
+	returnTotal(sums)
+}
+
+func axpy() {
+	function("axpyAVX2", "func(n int, alpha float64, x, y *float64)")
+	x, y, alpha := integer("x"), integer("y"), broadcast("alpha", build.YMM())
+	sweep(func(_, offset int) {
+		v := load(x, offset)
+		build.VFMADD213PD(at(y, offset), alpha, v)
+		build.VMOVUPD(v, at(y, offset))
+	}, x, y)
+	leave()
+}
+
+// dotAxpy generates y += alpha·a, returning a·x: one row of a symmetric product.
+func dotAxpy() {
+	function("dotAxpyAVX2", "func(n int, alpha float64, a, x, y *float64) float64")
+	a, x, y, alpha := integer("a"), integer("x"), integer("y"), broadcast("alpha", build.YMM())
+	sums := zeros()
+	sweep(func(slot, offset int) {
+		v := load(a, offset)
+		build.VFMADD231PD(at(x, offset), v, sums[slot])
+		build.VFMADD213PD(at(y, offset), alpha, v)
+		build.VMOVUPD(v, at(y, offset))
+	}, a, x, y)
+	returnTotal(sums)
+}
+
+// rotate generates x, y = cos·x − sin·y, sin·x + cos·y.
+func rotate() {
+	function("rotateAVX2", "func(n int, cos, sin float64, x, y *float64)")
+	x, y := integer("x"), integer("y")
+	cos, sin := broadcast("cos", build.YMM()), broadcast("sin", build.YMM())
+	sweep(func(_, offset int) {
+		u, v, first := load(x, offset), load(y, offset), build.YMM()
+		build.VMULPD(u, cos, first)
+		build.VFNMADD231PD(v, sin, first)
+		build.VMULPD(v, cos, v)
+		build.VFMADD231PD(u, sin, v)
+		build.VMOVUPD(first, at(x, offset))
+		build.VMOVUPD(v, at(y, offset))
+	}, x, y)
+	leave()
+}
+
+// exp generates dst = exp(scale·x), as 2ᵏ·exp(r) with |r| ≤ ln 2 / 2 and a
+// Taylor polynomial of degree 13, whose remainder is under 1e-17.
+func exp() {
+	table, size := build.GLOBL("expTable", build.RODATA|build.NOPTR), 0
+	constant := func(v float64) operand.Mem {
+		for range 4 {
+			build.DATA(size, operand.U64(math.Float64bits(v)))
+			size += 8
+		}
+		return table.Offset(size - 32)
+	}
+	ln2High := math.Float64frombits(math.Float64bits(math.Ln2) &^ (1<<21 - 1))
+	const ln2Float = 6243314768165359.0 / (1 << 53) // ln 2 as a float64, exactly
+	var (
+		least, most = constant(-708), constant(709)
+		log2e       = constant(math.Log2E)
+		// Adding this rounds to an integer, and leaves k + 1023 in the low bits.
+		round     = constant(1<<52 + 1023)
+		high, low = constant(ln2High), constant(ln2Float - ln2High + (math.Ln2 - ln2Float))
+		taylor    [14]operand.Mem
+	)
+	for i, factorial := 0, 1.0; i < len(taylor); i++ {
+		taylor[i] = constant(1 / factorial)
+		factorial *= float64(i + 1)
+	}
+
+	function("expAVX2", "func(n int, scale float64, x, dst *float64)")
+	x, dst, scale := integer("x"), integer("dst"), broadcast("scale", build.YMM())
+	sweep(func(_, offset int) {
+		r, keep, power, k, sum := build.YMM(), build.YMM(), build.YMM(), build.YMM(), build.YMM()
+		build.VMULPD(at(x, offset), scale, r)
+		build.VCMPPD(operand.U8(13), least, r, keep) // r ≥ least
+		build.VMAXPD(least, r, r)
+		build.VMINPD(most, r, r)
+		build.VMOVUPD(round, power)
+		build.VFMADD231PD(log2e, r, power)
+		build.VSUBPD(round, power, k)
+		build.VFNMADD231PD(high, k, r)
+		build.VFNMADD231PD(low, k, r)
+		build.VMOVUPD(taylor[len(taylor)-1], sum)
+		for i := len(taylor) - 2; i >= 0; i-- {
+			build.VFMADD213PD(taylor[i], r, sum)
+		}
+		build.VPSLLQ(operand.U8(52), power, power)
+		build.VANDPD(keep, power, power)
+		build.VMULPD(power, sum, sum)
+		build.VMOVUPD(sum, at(dst, offset))
+	}, x, dst)
+	leave()
+}

@@ -1,0 +1,15 @@
+//go:build !amd64 || purego
+
+package linalg
+
+const hasAVX2 = false
+
+func available() []kernel { return []kernel{portable} }
+
+// These are never called: hasAVX2 leaves them no elements.
+
+func dotAVX2(int, *float64, *float64) float64                        { return 0 }
+func axpyAVX2(int, float64, *float64, *float64)                      {}
+func dotAxpyAVX2(int, float64, *float64, *float64, *float64) float64 { return 0 }
+func rotateAVX2(int, float64, float64, *float64, *float64)           {}
+func expAVX2(int, float64, *float64, *float64)                       {}

@@ -1,0 +1,115 @@
+package linalg
+
+import (
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+)
+
+// leaf is the size at which the recursive factorisations stop splitting.
+const leaf = 48
+
+// SolveLower does b = L⁻¹b, reading only the lower triangle of l.
+func SolveLower(l, b *mat.Dense) { solve(viewOf(l), viewOf(b), lower) }
+
+// SolveLowerT does b = L⁻ᵀb, reading only the lower triangle of l.
+func SolveLowerT(l, b *mat.Dense) { solve(viewOf(l).t(), viewOf(b), upper) }
+
+// InvertLower inverts the lower triangle of l in place.
+func InvertLower(l *mat.Dense) { invertLower(viewOf(l)) }
+
+type triangle int
+
+const (
+	lower triangle = iota
+	unitLower
+	upper
+)
+
+// solve does b = T⁻¹b. All the work on b is in matrix products.
+func solve(t, b view, shape triangle) {
+	n := t.rows
+	if n <= leaf {
+		solveLeaf(t, b, shape)
+		return
+	}
+	h := half(n)
+	first, above, below, second := t.quarters(h)
+	top, bottom := b.block(0, h, 0, b.cols), b.block(h, n, 0, b.cols)
+	if shape == upper {
+		first, below, second, top, bottom = second, above, first, bottom, top
+	}
+	solve(first, top, shape)
+	fastest.multiply(-1, below, top, bottom, false)
+	solve(second, bottom, shape)
+}
+
+var leafBuffers = sync.Pool{New: func() any { return new([]float64) }}
+
+// solveLeaf multiplies b by the inverse of a small triangle.
+func solveLeaf(t, b view, shape triangle) {
+	n := t.rows
+	buffer := leafBuffers.Get().(*[]float64)
+	defer leafBuffers.Put(buffer)
+	if cap(*buffer) < n*(n+b.cols) {
+		*buffer = make([]float64, n*(n+b.cols))
+	}
+	inverse := view{(*buffer)[:n*n], n, n, n, 1}
+	if shape == upper {
+		t = t.t()
+	}
+	clear(inverse.data)
+	for i := range n {
+		for j := range i + 1 {
+			*inverse.at(i, j) = *t.at(i, j)
+		}
+		if shape == unitLower {
+			*inverse.at(i, i) = 1
+		}
+	}
+	invertLower(inverse)
+	if shape == upper {
+		inverse = inverse.t()
+	}
+
+	left, right := inverse, b
+	if b.across != 1 {
+		b = b.t()
+	}
+	old := view{(*buffer)[n*n : n*(n+right.cols)], b.rows, b.cols, b.cols, 1}
+	for i := range b.rows {
+		copy(old.row(i), b.row(i))
+		clear(b.row(i))
+	}
+	if right.across != 1 {
+		old = old.t()
+	}
+	fastest.multiply(1, left, old, right, false)
+}
+
+func invertLower(l view) {
+	if l.rows > leaf {
+		first, _, below, second := l.quarters(half(l.rows))
+		solve(second, below, lower)
+		solve(first.t(), below.t(), upper)
+		for i := range below.rows {
+			floats.Scale(-1, below.row(i))
+		}
+		invertLower(first)
+		invertLower(second)
+		return
+	}
+	var sums [leaf]float64
+	for i := range l.rows {
+		row, sum := l.row(i), sums[:i]
+		clear(sum)
+		for j := range i {
+			Axpy(row[j], l.row(j)[:j+1], sum)
+		}
+		row[i] = 1 / row[i]
+		for j, s := range sum {
+			row[j] = -s * row[i]
+		}
+	}
+}
