@@ -1,0 +1,77 @@
+package kernel
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Squared distances are binned by their leading bits, which gives a logarithmic
+// grid at the cost of a shift. With a mean near 2, the grid spans 2⁻¹⁰ to 2⁶
+// in steps under 0.05%; the end bins take what lies outside.
+const (
+	binShift = 52 - 11
+	firstBin = (1023 - 10) << 11
+	// Bins is the length of a Law.
+	Bins = 16 << 11
+)
+
+// Bin returns the bin of a squared distance.
+func Bin(t float64) int {
+	return min(max(int(math.Float64bits(t)>>binShift)-firstBin, 0), Bins-1)
+}
+
+// Edge returns the squared distance at which a bin ends.
+func Edge(bin int) float64 {
+	return math.Float64frombits(uint64(bin+1+firstBin) << binShift)
+}
+
+// A Law is the distribution function of pairwise distances: entry b is the
+// share of pairs that fall in bin b or below.
+type Law []float32
+
+// NewLaw returns the law of the squared distances in t, whose mean should be near 2.
+func NewLaw(t *mat.Dense) Law {
+	n, _ := t.Dims()
+	counts := make([]uint32, Bins)
+	for i := range n {
+		for _, v := range t.RawRowView(i)[:i] {
+			counts[Bin(v)]++
+		}
+	}
+	law, below, pairs := make(Law, Bins), 0.0, float64(n)*float64(n-1)/2
+	for b, c := range counts {
+		below += float64(c)
+		law[b] = float32(below / pairs)
+	}
+	return law
+}
+
+// KS returns the Kolmogorov–Smirnov distance between two laws.
+func (l Law) KS(other Law) float64 {
+	var worst float32
+	for b, f := range l {
+		worst = max(worst, f-other[b], other[b]-f)
+	}
+	return float64(worst)
+}
+
+// A Deviation is the pair of rows whose squared distance is furthest from τ.
+type Deviation struct {
+	Size float64
+	I, J int
+}
+
+// LargestDeviation returns the left side of the paper's Equation 1, max |t − τ| over pairs.
+func LargestDeviation(t *mat.Dense, tau float64) Deviation {
+	var worst Deviation
+	n, _ := t.Dims()
+	for i := range n {
+		for j, v := range t.RawRowView(i)[:i] {
+			if d := math.Abs(v - tau); d > worst.Size {
+				worst = Deviation{d, j, i}
+			}
+		}
+	}
+	return worst
+}

@@ -1,0 +1,94 @@
+// Package lssvm trains and scores the least-squares support vector machine.
+//
+// With S = K + (n/γ)I, the machine is g(x) = αᵀk(x) + b, where
+// b = 1ᵀS⁻¹y / 1ᵀS⁻¹1 and α = S⁻¹(y − b1). Labels are −1 and +1. No function
+// changes the kernel matrix, and it need not be positive definite.
+package lssvm
+
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/internal/linalg"
+)
+
+// A Machine is a trained LS-SVM.
+type Machine struct {
+	Alpha []float64
+	B     float64
+}
+
+// Score returns g(x), from the kernel values between x and the training rows.
+func (m Machine) Score(k []float64) float64 { return linalg.Dot(m.Alpha, k) + m.B }
+
+// Train fits the machine to the kernel matrix k and the labels y.
+func Train(k *mat.Dense, y []float64, gamma float64) (Machine, error) {
+	s, err := invert(k, gamma)
+	if err != nil {
+		return Machine{}, err
+	}
+	return s.fit(y), nil
+}
+
+// Signs returns −1 for the rows of class 0 and +1 for the others.
+func Signs(class []int) []float64 {
+	y := make([]float64, len(class))
+	for i, c := range class {
+		y[i] = float64(2*min(c, 1) - 1)
+	}
+	return y
+}
+
+// A system is S⁻¹.
+type system struct {
+	solve    func(v []float64) []float64
+	diagonal []float64
+	ones     []float64 // S⁻¹1
+}
+
+func invert(k *mat.Dense, gamma float64) (*system, error) {
+	n, _ := k.Dims()
+	a := mat.NewDense(n, n, nil)
+	load := func() *mat.Dense {
+		a.Copy(k)
+		for i := range n {
+			a.Set(i, i, a.At(i, i)+float64(n)/gamma)
+		}
+		return a
+	}
+	times := func(m mat.Matrix, v []float64) []float64 {
+		out := make([]float64, n)
+		linalg.MulVec(out, m, v)
+		return out
+	}
+	s := &system{diagonal: make([]float64, n)}
+	if linalg.Cholesky(load()) == nil {
+		linalg.InvertLower(a)
+		for i := range n {
+			for j, v := range a.RawRowView(i)[:i+1] {
+				s.diagonal[j] += v * v
+			}
+		}
+		s.solve = func(v []float64) []float64 { return times(a.T(), times(a, v)) }
+	} else {
+		if err := linalg.Invert(load()); err != nil {
+			return nil, fmt.Errorf("the LS-SVM at γ = %g has no solution: %w", gamma, err)
+		}
+		for i := range n {
+			s.diagonal[i] = a.At(i, i)
+		}
+		s.solve = func(v []float64) []float64 { return times(a, v) }
+	}
+	one := make([]float64, n)
+	floats.AddConst(1, one)
+	s.ones = s.solve(one)
+	return s, nil
+}
+
+func (s *system) fit(y []float64) Machine {
+	m := Machine{Alpha: s.solve(y), B: linalg.Dot(s.ones, y) / floats.Sum(s.ones)}
+	linalg.Axpy(-m.B, s.ones, m.Alpha)
+	return m
+}

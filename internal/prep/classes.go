@@ -1,0 +1,70 @@
+package prep
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"example.com/embedverify/internal/suggest"
+)
+
+// MinClass is the fewest rows from which a class's moments are estimated.
+const MinClass = 20
+
+// classify chooses the rows to keep, and numbers their classes by falling size.
+// Ties go to the class that appears first, so that renaming changes nothing.
+func (s *Set) classify(n int, labels, chosen []string) error {
+	sizes := map[string]int{}
+	var names []string
+	for _, label := range labels {
+		if sizes[label]++; sizes[label] == 1 && label != "" {
+			names = append(names, label)
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })
+	for _, name := range slices.Backward(chosen) {
+		at := slices.Index(names, name)
+		switch {
+		case len(names) == 0:
+			return fmt.Errorf("--classes names %q, but the rows have no labels; give --labels", name)
+		case at < 0:
+			return fmt.Errorf("no class is named %q%s", name, cmp.Or(suggest.Hint(name, names), fmt.Sprintf("; the largest is %q", names[0])))
+		case sizes[name] < MinClass:
+			return fmt.Errorf("class %q has %d usable rows, and needs %d", name, sizes[name], MinClass)
+		}
+		names = slices.Insert(slices.Delete(names, at, at+1), 0, name)
+	}
+
+	index, small := map[string]int{}, 0
+	for _, name := range names {
+		if sizes[name] < MinClass {
+			small += sizes[name]
+			continue
+		}
+		index[name] = len(s.Names)
+		s.Names, s.Sizes = append(s.Names, name), append(s.Sizes, sizes[name])
+	}
+	if len(s.Names) == 0 {
+		if len(names) > 0 {
+			s.Notes = append(s.Notes, fmt.Sprintf("no class has %d rows, so the set counts as unlabelled", MinClass))
+		}
+		s.Names, s.Sizes, s.Class = []string{""}, []int{n}, make([]int, n)
+		for i := range n {
+			s.Rows = append(s.Rows, i)
+		}
+		return nil
+	}
+	for i, label := range labels {
+		if c, ok := index[label]; ok {
+			s.Rows, s.Class = append(s.Rows, i), append(s.Class, c)
+		}
+	}
+	if small > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("classes under %d rows are left out of all but the health checks: %d of %d classes, %d of %d rows",
+			MinClass, len(names)-len(s.Names), len(names), small, n))
+	}
+	if sizes[""] > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("rows with no label are left out of the checks that go class by class: %d of %d", sizes[""], n))
+	}
+	return nil
+}
