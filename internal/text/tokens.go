@@ -1,0 +1,27 @@
+// Package text splits documents into the words that a table is asked for.
+package text
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Tokens lower-cases s, and splits it at white space and wherever a run of
+// marks, punctuation or symbols meets other characters: "Isn't it?!" gives
+// isn ' t it ?!.
+func Tokens(s string) []string {
+	var tokens []string
+	for field := range strings.FieldsSeq(strings.ToLower(s)) {
+		start, inMarks := 0, false
+		for i, r := range field {
+			mark := unicode.In(r, unicode.M, unicode.P, unicode.S)
+			if i > 0 && mark != inMarks {
+				tokens = append(tokens, field[start:i])
+				start = i
+			}
+			inMarks = mark
+		}
+		tokens = append(tokens, field[start:])
+	}
+	return tokens
+}
