@@ -1,0 +1,113 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/internal/seed"
+)
+
+// driftMinRows is the fewest rows on which two embeddings are compared. With
+// fewer, a row's ten nearest are most of the set, whatever the vectors are.
+const driftMinRows = 50
+
+// driftRounding is the squared distance, against a mean of 2, under which two
+// rows differ by no more than the rounding of a Gram matrix.
+const driftRounding = 1e-10
+
+// driftRows are the rows on which a set and its reference are compared. The
+// reference chooses them: a new row that has become zero, or a copy of another,
+// is damage to be seen, and is kept.
+var driftRows = &shared[[]int]{func(_ context.Context, p *Pass) ([]int, error) {
+	set, ref := p.Input.Set, p.Input.Reference
+	if set.X == nil || ref.X == nil {
+		return nil, inapplicable("no row is usable in both the set and its reference")
+	}
+	n, _ := set.X.Dims()
+	if m, _ := ref.X.Dims(); m != n {
+		return nil, inputError{fmt.Errorf("%d rows, but the reference %s has %d; both must hold the same items in the same order", n, ref.Name, m)}
+	}
+	if set.Labels != nil && len(set.Labels) != n {
+		return nil, inputError{fmt.Errorf("%d rows, but %d labels", n, len(set.Labels))}
+	}
+	limit := cmp.Or(p.Settings.Sample, defaultRows)
+	var rows []int
+	seen, key := map[uint64]bool{}, maphash.MakeSeed()
+	for _, i := range seed.Rand(p.Settings.Seed, "drift rows").Perm(n) {
+		sum, usable := driftDigest(key, ref.X, i)
+		eachEntry(set.X, i, func(_ int, v float64) { usable = usable && finite(v) })
+		if usable && !seen[sum] {
+			seen[sum] = true
+			if rows = append(rows, i); len(rows) == limit {
+				break
+			}
+		}
+	}
+	if len(rows) < driftMinRows {
+		return nil, inapplicable(fmt.Sprintf("%d rows are usable in both the set and its reference, and a comparison needs %d", len(rows), driftMinRows))
+	}
+	slices.Sort(rows)
+	return rows, nil
+}}
+
+// driftDigest hashes a row, and reports whether it is finite and not zero.
+func driftDigest(key maphash.Seed, x mat.Matrix, i int) (sum uint64, usable bool) {
+	type entry struct {
+		column int
+		value  float64
+	}
+	filled, sound := false, true
+	eachEntry(x, i, func(j int, v float64) {
+		filled, sound = true, sound && finite(v)
+		sum += maphash.Comparable(key, entry{j, v})
+	})
+	return sum, filled && sound
+}
+
+// driftDistances are the squared distances between the compared rows, in the
+// reference and in the set, each scaled to a mean of 2.
+type driftDistances struct{ before, after *mat.Dense }
+
+var drifted = &shared[driftDistances]{func(ctx context.Context, p *Pass) (d driftDistances, err error) {
+	rows, err := driftRows.get(ctx, p)
+	if err != nil {
+		return d, err
+	}
+	return driftBetween(p, rows)
+}}
+
+func driftBetween(p *Pass, rows []int) (d driftDistances, err error) {
+	o := prep.Options{Standardize: p.Settings.Standardize, Normalize: p.Settings.Normalize}
+	if d.before, err = driftSquared(stackRows(rowsOf{p.Input.Reference.X, rows}), o); err != nil {
+		return d, err
+	}
+	if mat.Max(d.before) == 0 {
+		return d, inapplicable("the reference has " + prep.ErrDegenerate.Error())
+	}
+	d.after, err = driftSquared(stackRows(rowsOf{p.Input.Set.X, rows}), o)
+	return d, err
+}
+
+// driftSquared returns the squared distances between the prepared rows of x.
+// If the rows are all the same, they are all 0.
+func driftSquared(x mat.Matrix, o prep.Options) (*mat.Dense, error) {
+	n, _ := x.Dims()
+	t := mat.NewDense(n, n, nil)
+	s, err := prep.Prepare(x, nil, o)
+	if errors.Is(err, prep.ErrDegenerate) {
+		return t, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	kernel.SquaredDistances(t, s.X)
+	return t, nil
+}
