@@ -15,6 +15,8 @@ type Series struct {
 	X, Y []float64
 	// Low and High, if set, bound each Y.
 	Low, High []float64
+	// Z holds the shade of each of [Cells].
+	Z []float64
 }
 
 // A Mark says how a series is drawn.
@@ -29,4 +31,6 @@ const (
 	Bars
 	// Points are not joined.
 	Points
+	// Cells is a heat map, with X and Y the centres of the cells of a regular grid.
+	Cells
 )
