@@ -1,0 +1,95 @@
+package census
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Of takes the census of a matrix. Labels is nil, or has one for each row.
+func Of(ctx context.Context, x mat.Matrix, labels []string, o Options) (Sample, error) {
+	n, p := x.Dims()
+	if labels != nil && len(labels) != n {
+		return Sample{}, fmt.Errorf("%d rows, but %d labels", n, len(labels))
+	}
+	c := New(o)
+	var row Row
+	var entries []Entry
+	for i := range n {
+		if err := ctx.Err(); err != nil {
+			return Sample{}, err
+		}
+		if sparse, ok := x.(mat.RowNonZeroDoer); ok {
+			entries = entries[:0]
+			sparse.DoRowNonZero(i, func(_, j int, v float64) { entries = append(entries, Entry{j, v}) })
+			row.SetSparse(p, entries)
+		} else {
+			row.Values = mat.Row(row.Values, i, x)
+		}
+		if labels == nil {
+			c.Add(row, "")
+		} else {
+			c.Add(row, labels[i])
+		}
+	}
+	return c.Finish(), nil
+}
+
+// An Entry is one value of a sparse row.
+type Entry struct {
+	Column int
+	Value  float64
+}
+
+// SetSparse makes r the sparse row with the given entries, which it sorts. Those
+// of one column are added up, and zeros are left out, so that equal rows look equal.
+func (r *Row) SetSparse(dims int, entries []Entry) {
+	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Column, b.Column) })
+	*r = Row{Values: r.Values[:0], Index: r.Index[:0], Sparse: true, Dims: dims}
+	sum := 0.0
+	for k, e := range entries {
+		if sum += e.Value; k+1 < len(entries) && entries[k+1].Column == e.Column {
+			continue
+		}
+		if sum != 0 {
+			r.Values, r.Index = append(r.Values, sum), append(r.Index, e.Column)
+		}
+		sum = 0
+	}
+}
+
+// Stack returns rows as a matrix, which is sparse if they are, and 0 × 0 if there are none.
+func Stack(rows []Row) mat.Matrix {
+	switch {
+	case len(rows) == 0:
+		return &mat.Dense{}
+	case rows[0].Sparse:
+		return sparseRows(rows)
+	}
+	x := mat.NewDense(len(rows), rows[0].Width(), nil)
+	for i, r := range rows {
+		x.SetRow(i, r.Values)
+	}
+	return x
+}
+
+type sparseRows []Row
+
+func (s sparseRows) Dims() (n, p int) { return len(s), s[0].Dims }
+func (s sparseRows) T() mat.Matrix    { return mat.Transpose{Matrix: s} }
+
+func (s sparseRows) At(i, j int) float64 {
+	if k, ok := slices.BinarySearch(s[i].Index, j); ok {
+		return s[i].Values[k]
+	}
+	return 0
+}
+
+func (s sparseRows) DoRowNonZero(i int, do func(i, j int, v float64)) {
+	for k, j := range s[i].Index {
+		do(i, j, s[i].Values[k])
+	}
+}
