@@ -47,6 +47,16 @@ func NewLaw(t *mat.Dense) Law {
 	return law
 }
 
+// At returns the share of pairs whose squared distance is at most t, interpolating within a bin.
+func (l Law) At(t float64) float64 {
+	b := Bin(t)
+	if b == 0 {
+		return float64(l[0])
+	}
+	part := min(1, (t-Edge(b-1))/(Edge(b)-Edge(b-1)))
+	return float64(l[b-1]) + part*float64(l[b]-l[b-1])
+}
+
 // KS returns the Kolmogorov–Smirnov distance between two laws.
 func (l Law) KS(other Law) float64 {
 	var worst float32

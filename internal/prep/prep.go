@@ -41,6 +41,8 @@ type Set struct {
 	// Tau is τ̂, the mean of ‖xi − xj‖²/p before scaling, and Dims is p.
 	Tau  float64
 	Dims int
+	// Scale is the variance that was divided out of X, in a unit that a set shares with its Pair.
+	Scale float64
 	// Notes say which rows were left out.
 	Notes []string
 }
@@ -52,7 +54,7 @@ var ErrDegenerate = errors.New("fewer than two different rows")
 // one for each row. It does not change x.
 func Prepare(x mat.Matrix, labels []string, o Options) (*Set, error) {
 	n, p := x.Dims()
-	s := &Set{Dims: p}
+	s := &Set{Dims: p, Scale: 1}
 	if err := s.classify(n, labels, o.Classes); err != nil {
 		return nil, err
 	}
@@ -91,6 +93,7 @@ func (s *Set) rescale() bool {
 		return false
 	}
 	s.Tau *= variance
+	s.Scale *= variance
 	floats.Scale(1/math.Sqrt(variance), data)
 	floats.Scale(1/math.Sqrt(variance), s.Origin)
 	return true
@@ -108,7 +111,7 @@ func (s *Set) Pair() *Set {
 	_, p := s.X.Dims()
 	pair := &Set{
 		X: mat.NewDense(s.Sizes[0]+s.Sizes[1], p, nil), Origin: append([]float64(nil), s.Origin...),
-		Names: s.Names[:2], Sizes: s.Sizes[:2], Tau: s.Tau, Dims: s.Dims,
+		Names: s.Names[:2], Sizes: s.Sizes[:2], Tau: s.Tau, Dims: s.Dims, Scale: s.Scale,
 	}
 	for i, c := range s.Class {
 		if c < 2 {

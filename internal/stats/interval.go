@@ -17,6 +17,19 @@ type Estimate struct{ Value, Low, High float64 }
 // Around returns value ± half.
 func Around(value, half float64) Estimate { return Estimate{value, value - half, value + half} }
 
+// AroundLog returns a positive value whose logarithm is known to ± half.
+func AroundLog(value, half float64) Estimate {
+	return Estimate{value, value * math.Exp(-half), value * math.Exp(half)}
+}
+
+// Max returns the estimate of the larger of two values.
+func (e Estimate) Max(o Estimate) Estimate {
+	return Estimate{max(e.Value, o.Value), max(e.Low, o.Low), max(e.High, o.High)}
+}
+
+// Minus returns the estimate of e − x.
+func (e Estimate) Minus(x float64) Estimate { return Estimate{e.Value - x, e.Low - x, e.High - x} }
+
 // Abs returns the estimate of the absolute value.
 func (e Estimate) Abs() Estimate {
 	return Estimate{math.Abs(e.Value), max(0, e.Low, -e.High), max(e.High, -e.Low)}

@@ -1,0 +1,63 @@
+package checks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/embedverify/internal/stats"
+)
+
+var _ = register(Check{
+	ID: "lssvm/scores",
+	Doc: Doc{
+		Claim: "In each class, the LS-SVM's scores follow the normal law that the closed form predicts.",
+		Method: "Each row's leave-one-out score (γ = 1), less its own threshold, is compared with the predicted law of its class. " +
+			"The error is the larger Kolmogorov–Smirnov distance, ± 1.63/√m for a class of m rows.",
+		Tolerance: "0.20 is a shift of half a standard deviation. The formula is a first-order one, " +
+			"and overstates both the mean and the spread by a few percent even for Gaussian rows.",
+		Failure: "The accuracy may still be right, but error rates at other thresholds are not. Classes that are far apart fail, " +
+			"since a small relative error in the mean is then many standard deviations.",
+	},
+	Tolerance: 0.20,
+	Run:       runScores,
+	reads:     readAccuracy,
+})
+
+func runScores(ctx context.Context, p *Pass) error {
+	machine, err := closedForm.get(ctx, p)
+	if err != nil {
+		return err
+	}
+	pair, err := preparedPair.get(ctx, p)
+	if err != nil {
+		return err
+	}
+	seen, err := observed.get(ctx, p)
+	if err != nil {
+		return err
+	}
+	plot := &Plot{Title: "LS-SVM scores by class", XLabel: "score less threshold", YLabel: "density"}
+	low, high := slices.Min(seen.margins), slices.Max(seen.margins)
+	var worst stats.Estimate
+	var advice string
+	for a, rows := range classMembers(pair) {
+		margins := make([]float64, len(rows))
+		for k, i := range rows {
+			margins[k] = seen.margins[i]
+		}
+		slices.Sort(margins)
+		law := machine.Scores()[a]
+		law.Mu -= machine.Threshold()
+		e := stats.Around(stats.KSLaw(margins, law.CDF), stats.DKW(len(rows))).Clip(0, 1)
+		if e.Value > worst.Value {
+			advice = fmt.Sprintf("class %q has its median score %+.1f predicted deviations off", pair.Names[a], (margins[len(rows)/2]-law.Mu)/law.Sigma)
+		}
+		worst = worst.Max(e)
+		plot.Series = append(plot.Series,
+			histogramSeries(pair.Names[a], Bars, margins, low, high), densitySeries(pair.Names[a]+", predicted", Dashed, low, high, law.CDF))
+	}
+	f := estimateFinding(worst, len(pair.Rows))
+	f.Plot, f.Advice = plot, advice
+	return reportAdvised(ctx, p, f, fewDirections)
+}

@@ -1,0 +1,84 @@
+package checks
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/generators"
+)
+
+func runCustom(t *testing.T, s Settings, run func(*Pass) error) (*Outcome, error) {
+	t.Helper()
+	c := Check{ID: "health/custom", Tolerance: 0.1, Run: func(_ context.Context, p *Pass) error { return run(p) }}
+	return Run(t.Context(), []Check{c}, s, Input{Set: &generators.Set{X: mat.NewDense(1, 1, nil)}})
+}
+
+func TestVerdictRule(t *testing.T) {
+	for _, c := range []struct {
+		finding Finding
+		want    Verdict
+		note    string
+	}{
+		{Finding{Error: 0.05, Low: 0, High: 0.1, Advice: "unshown"}, Passed, ""},
+		{Finding{Error: 0.2, Low: 0.11, High: 0.3, Advice: "try this"}, Failed, "try this"},
+		{Finding{Error: 0.05, Low: 0, High: 0.15, Rows: 100}, Inconclusive, "about 400 rows would settle it"},
+		{Finding{Error: 0.1, Low: 0.1, High: 0.2, Rows: 100}, Inconclusive, "so near the tolerance that 100 times the rows would not settle it"},
+		{Finding{Error: 0.2, Low: 0.11, High: 0.3, Control: true}, Rejected, ""},
+		{Finding{Error: 0.2, Low: 0.09, High: 0.3, Control: true}, NotRejected, ""},
+	} {
+		out, err := runCustom(t, Settings{}, func(p *Pass) error {
+			p.Report(c.finding)
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := out.Results[0]; got.Verdict != c.want || got.Note != c.note {
+			t.Errorf("%+v: %s, %q; want %s, %q", c.finding, got.Verdict, got.Note, c.want, c.note)
+		}
+	}
+}
+
+func TestABrokenCheckIsAnErrorNotAVerdict(t *testing.T) {
+	for want, run := range map[string]func(*Pass) error{
+		"reported nothing":    func(*Pass) error { return nil },
+		"boom":                func(*Pass) error { panic("boom") },
+		"no luck":             func(*Pass) error { return errors.New("no luck") },
+		"within its interval": func(p *Pass) error { p.Report(Finding{Error: math.NaN()}); return nil },
+		"reported twice":      func(p *Pass) error { p.Skip("a"); p.Skip("b"); return nil },
+	} {
+		if _, err := runCustom(t, Settings{}, run); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestSettingsOutOfRangeAreRefused(t *testing.T) {
+	for want, s := range map[string]Settings{
+		"sample":                       {Sample: maxSample + 1},
+		"twins":                        {Twins: 2},
+		"gamma":                        {Gamma: math.Inf(1)},
+		"min-accuracy":                 {MinAccuracy: 90},
+		"classes":                      {Classes: []string{"a"}},
+		`did you mean "health/custom"`: {Tolerances: map[string]float64{"health/costum": 1}},
+	} {
+		if _, err := runCustom(t, s, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestSelect(t *testing.T) {
+	list, err := Select(All(), []string{"*/TWIN", "concentration/ta*"}, []string{"lssvm/*"})
+	if err != nil || len(list) != 1 || list[0].ID != "concentration/tau" {
+		t.Errorf("got %d checks, error %v", len(list), err)
+	}
+	if _, err := Select(All(), []string{"lsvm/*"}, nil); err == nil || !strings.Contains(err.Error(), `"lssvm/*"`) {
+		t.Errorf("got %v", err)
+	}
+}

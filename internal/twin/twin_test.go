@@ -1,0 +1,111 @@
+package twin
+
+import (
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+	"pgregory.net/rapid"
+
+	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/testenv"
+)
+
+// momentGap returns how far apart the means and covariances of a and b are, relative to a's covariance.
+func momentGap(a, b mat.Matrix) float64 {
+	var ca, cb mat.SymDense
+	stat.CovarianceMatrix(&ca, a, nil)
+	stat.CovarianceMatrix(&cb, b, nil)
+	var gap mat.Dense
+	gap.Sub(&ca, &cb)
+	worst := mat.Norm(&gap, 2) / mat.Norm(&ca, 2)
+	for j := range ca.SymmetricDim() {
+		shift := stat.Mean(mat.Col(nil, j, a), nil) - stat.Mean(mat.Col(nil, j, b), nil)
+		worst = max(worst, math.Abs(shift)/math.Sqrt(ca.Trace()))
+	}
+	return worst
+}
+
+func TestTwinKeepsEachClassMoments(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		first, second := rapid.IntRange(3, 40).Draw(t, "first"), rapid.IntRange(3, 40).Draw(t, "second")
+		n, p := first+second, rapid.IntRange(1, 60).Draw(t, "p")
+		s := rapid.Uint64().Draw(t, "seed")
+		x, classes := testenv.Gaussian(s, n, p), make([]int, n)
+		for i := first; i < n; i++ {
+			classes[i] = 1
+			floats.Scale(3, x.RawRowView(i))
+			x.Set(i, 0, x.At(i, 0)+5)
+		}
+		source, y := New(x, classes, nil), mat.NewDense(n, p, nil)
+		if source.EqualLength() {
+			t.Skip("a few rows happen to have equal lengths")
+		}
+		if err := source.Draw(y, seed.Rand(s, "twin")); err != nil {
+			t.Fatal(err)
+		}
+		for _, span := range [][2]int{{0, first}, {first, n}} {
+			if gap := momentGap(x.Slice(span[0], span[1], 0, p), y.Slice(span[0], span[1], 0, p)); !(gap < 1e-6) {
+				t.Fatalf("rows %v: moments moved by %g", span, gap)
+			}
+		}
+		if mat.EqualApprox(x, y, 1e-3) {
+			t.Fatal("the twin is the set itself")
+		}
+	})
+}
+
+func TestUnitRowsGetUnitTwins(t *testing.T) {
+	for _, c := range []struct {
+		name     string
+		n, p     int
+		rounding float64
+	}{{"tall", 400, 60, 0}, {"wide", 60, 200, 0}, {"int8", 400, 60, 1.0 / 127}} {
+		x := testenv.Gaussian(1, c.n, c.p)
+		for i := range c.n {
+			row := x.RawRowView(i)
+			for j := range row {
+				row[j] = (row[j] + 0.5) / math.Sqrt(float64(j+1))
+			}
+			floats.Scale(1/floats.Norm(row, 2), row)
+			for j := range row {
+				if c.rounding > 0 {
+					row[j] = math.Round(row[j]/c.rounding) * c.rounding
+				}
+			}
+		}
+		source, y := New(x, nil, nil), mat.NewDense(c.n, c.p, nil)
+		if err := source.Draw(y, seed.Rand(1, "twin")); err != nil {
+			t.Fatal(err)
+		}
+		for i := range c.n {
+			if got, want := floats.Norm(y.RawRowView(i), 2), floats.Norm(x.RawRowView(i), 2); math.Abs(got-want) > 1e-9 {
+				t.Fatalf("%s: row %d has length %g, want %g", c.name, i, got, want)
+			}
+		}
+		gap := momentGap(x, y)
+		source.equalLength = false
+		if err := source.Draw(y, seed.Rand(1, "twin")); err != nil {
+			t.Fatal(err)
+		}
+		for i := range c.n {
+			floats.Scale(1/floats.Norm(y.RawRowView(i), 2), y.RawRowView(i))
+		}
+		// Normalising once can take up all of the distance law's tolerance; a quarter of that is harmless.
+		if once := momentGap(x, y); gap > once/4 {
+			t.Errorf("%s: moments moved by %g, and by %g when normalised once", c.name, gap, once)
+		}
+	}
+}
+
+func TestGaussianRowsAreNotTakenForUnitOnes(t *testing.T) {
+	wide, far := testenv.Gaussian(1, 100, 3000), testenv.Gaussian(2, 300, 20)
+	far.Apply(func(_, _ int, v float64) float64 { return v + 1000 }, far)
+	for _, x := range []*mat.Dense{wide, far} {
+		if New(x, nil, nil).EqualLength() {
+			t.Errorf("%d columns of Gaussian rows count as normalised", x.RawMatrix().Cols)
+		}
+	}
+}
