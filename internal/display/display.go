@@ -1,0 +1,74 @@
+// Package display makes text from a user's files safe to show, and fits it to a width.
+package display
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+)
+
+// Text returns s on one line, with every character that a terminal would obey,
+// or that would hide or reorder text, spelt out as a Go escape such as \x1b.
+func Text(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		// Joiners are not graphic, but Persian words and many emoji need them.
+		if unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r) {
+			b.WriteRune(r)
+			continue
+		}
+		b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+	}
+	return b.String()
+}
+
+// Width returns the number of terminal columns that s takes. It does not depend
+// on the locale: Greek letters and signs such as × take one.
+func Width(s string) int {
+	return twwidth.WidthWithOptions(s, twwidth.Options{})
+}
+
+// Wrap breaks s into lines of at most width columns, at spaces where it can.
+func Wrap(s string, width int) []string {
+	var lines []string
+	line := ""
+	for word := range strings.SplitSeq(s, " ") {
+		if line != "" && Width(line+" "+word) <= width {
+			line += " " + word
+			continue
+		}
+		if line != "" {
+			lines = append(lines, strings.TrimRight(line, " "))
+		}
+		for Width(word) > width {
+			head := fit(word, width)
+			lines, word = append(lines, head), word[len(head):]
+		}
+		line = word
+	}
+	if line != "" {
+		lines = append(lines, strings.TrimRight(line, " "))
+	}
+	return lines
+}
+
+// Shorten returns s, cut to width columns with an ellipsis if it is wider.
+func Shorten(s string, width int) string {
+	if Width(s) <= width {
+		return s
+	}
+	return fit(s, width-1) + "…"
+}
+
+// fit returns the longest start of s within width columns, and at least one character.
+func fit(s string, width int) string {
+	used := 0
+	for i, r := range s {
+		if used += Width(string(r)); used > width && i > 0 {
+			return s[:i]
+		}
+	}
+	return s
+}

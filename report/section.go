@@ -1,0 +1,178 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/internal/display"
+)
+
+// A section is one table of a report, as the formats for people show it. All
+// its text is safe to show, but is not yet escaped for any markup.
+type section struct {
+	Title string
+	// Kind heads the column of names, Columns those of figures, and Judged that of the badges, if any.
+	Kind    string
+	Columns []string
+	Judged  string
+	Rows    []row
+}
+
+type row struct {
+	ID, Case string
+	Cells    []string
+	Badge    badge
+	Note     string
+	// Blocks marks a row that fails the run. Its note is among the problems.
+	Blocks bool
+	result *checks.Result
+	change *Change
+}
+
+// A badge is a verdict or a status, in the word and colour that show it.
+type badge struct {
+	Word string
+	Tone tone
+}
+
+type tone string
+
+const (
+	good   tone = "good"
+	bad    tone = "bad"
+	unsure tone = "unsure"
+	quiet  tone = "quiet"
+)
+
+func verdictBadge(v checks.Verdict) badge {
+	tones := map[checks.Verdict]tone{
+		checks.Passed: good, checks.Rejected: good, checks.Failed: bad, checks.NotRejected: bad,
+		checks.Inconclusive: unsure, checks.Skipped: quiet,
+	}
+	return badge{strings.ToUpper(strings.ReplaceAll(display.Text(string(v)), "-", " ")), tones[v]}
+}
+
+func statusBadge(s Status) badge {
+	tones := map[Status]tone{Same: good, Better: good, Worse: bad, Lost: bad, Incomparable: unsure}
+	return badge{strings.ToUpper(display.Text(string(s))), tones[s]}
+}
+
+func isControl(res checks.Result) bool {
+	return res.Verdict == checks.Rejected || res.Verdict == checks.NotRejected
+}
+
+func isTheorem(res checks.Result) bool { return res.Unit == checks.Allowance }
+
+func isPrediction(m checks.Measure) bool { return m.TrainSize > 0 }
+
+// sections returns the tables that have rows, without their empty columns.
+func (r *Report) sections() []section {
+	all := []section{
+		r.resultSection("Theorems", "theorem", func(res checks.Result) bool { return !isControl(res) && isTheorem(res) }),
+		r.resultSection("Checks", "check", func(res checks.Result) bool { return !isControl(res) && !isTheorem(res) }),
+		r.resultSection("Controls", "control", isControl),
+		r.predictionSection(), r.measureSection(), r.baselineSection(),
+	}
+	all = slices.DeleteFunc(all, func(s section) bool { return len(s.Rows) == 0 })
+	for i := range all {
+		all[i].dropEmptyColumns()
+	}
+	return all
+}
+
+func (s *section) dropEmptyColumns() {
+	for j := len(s.Columns) - 1; j >= 0; j-- {
+		if slices.ContainsFunc(s.Rows, func(w row) bool { return w.Cells[j] != absent && w.Cells[j] != "" }) {
+			continue
+		}
+		s.Columns = slices.Delete(s.Columns, j, j+1)
+		for i := range s.Rows {
+			s.Rows[i].Cells = slices.Delete(s.Rows[i].Cells, j, j+1)
+		}
+	}
+}
+
+func newRow(id, name, note string, cells ...string) row {
+	return row{ID: display.Text(id), Case: display.Text(name), Note: display.Text(note), Cells: cells}
+}
+
+func (r *Report) resultSection(title, kind string, keep func(checks.Result) bool) section {
+	s := section{
+		Title: title, Kind: kind, Judged: "verdict",
+		Columns: []string{"measured", "expected", "error (99%)", "tolerance", "margin"},
+	}
+	for _, res := range r.Results {
+		if !keep(res) {
+			continue
+		}
+		tolerance, margin := absent, absent
+		if res.Error != nil {
+			tolerance, margin = gap(res.Unit, res.Tolerance), signed(bare(res.Unit, res.Tolerance-*res.Error))
+		}
+		w := newRow(res.ID, res.Case, res.Note,
+			optional(res.Unit, res.Measured), optional(res.Unit, res.Expected), errorText(res), tolerance, margin)
+		c, compared := r.change(res.ID, res.Case)
+		w.Badge, w.Blocks, w.result = verdictBadge(res.Verdict), r.blocks(res) || compared && c.Status == Worse, &res
+		if res.Verdict == checks.Failed && !w.Blocks {
+			w.Badge.Tone = unsure // The baseline excuses it.
+		}
+		s.Rows = append(s.Rows, w)
+	}
+	return s
+}
+
+func (r *Report) measureSection() section {
+	s := section{Title: "Measures", Kind: "measure", Columns: []string{"value", "interval (99%)"}}
+	for _, m := range r.Measures {
+		if !isPrediction(m) {
+			s.Rows = append(s.Rows, newRow(m.ID, m.Case, m.Note, measureText(m), interval(m.Unit, m.Low, m.High)))
+		}
+	}
+	return s
+}
+
+// measureText shows a count, such as a dimension, as a whole number.
+func measureText(m checks.Measure) string {
+	if n := int(m.Value); m.Unit == checks.Plain && m.Low == nil && float64(n) == m.Value {
+		return count(n)
+	}
+	return level(m.Unit, m.Value)
+}
+
+func (r *Report) predictionSection() section {
+	s := section{
+		Title: "Predictions", Kind: "training rows",
+		Columns: []string{"gamma", "bandwidth", "threshold", "accuracy", "interval (99%)"},
+	}
+	for _, m := range r.Measures {
+		if isPrediction(m) {
+			s.Rows = append(s.Rows, newRow(count(m.TrainSize), "", m.Note, short(m.Gamma), short(m.Bandwidth),
+				optional(checks.Plain, m.Threshold), level(m.Unit, m.Value), interval(m.Unit, m.Low, m.High)))
+		}
+	}
+	return s
+}
+
+func (r *Report) baselineSection() section {
+	s := section{
+		Title: "Against the baseline", Kind: "against the baseline", Judged: "status",
+		Columns: []string{"before", "after", "change", "allowed"},
+	}
+	for _, c := range r.changes() {
+		after, moved, allowed, note := absent, absent, absent, c.Note
+		if c.After != nil {
+			after, moved, allowed = c.show(c.After.Value), signed(gap(c.Unit, c.After.Value-c.Before.Value)), gap(c.Unit, c.Allowed)
+			if by := c.After.Value - c.Before.Value; c.Status == Same && max(by, -by) > c.Allowed {
+				note = "the intervals overlap, so this may be chance"
+			}
+		}
+		if c.Status == Same && c.Was == checks.Failed {
+			note = join("; ", "it failed in the baseline too", note)
+		}
+		w := newRow(c.ID, c.Case, note, c.show(c.Before.Value), after, moved, allowed)
+		w.Badge, w.Blocks, w.change = statusBadge(c.Status), r.changeBlocks(c), &c
+		s.Rows = append(s.Rows, w)
+	}
+	return s
+}

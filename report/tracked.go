@@ -1,0 +1,195 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/internal/stats"
+)
+
+const (
+	accuracyID      = "accuracy"
+	accuracyCheckID = "lssvm/accuracy"
+)
+
+// A rule says how a figure is compared with its baseline. A change must pass
+// two tests: disjoint intervals show that it is not chance, and the drift
+// tolerance that it matters, however many rows have narrowed the intervals.
+type rule struct {
+	// check is the id of the check that gives the figure.
+	check string
+	// drift is the drift tolerance: a difference, or if relative, the excess
+	// over 1 of the larger figure divided by the smaller.
+	drift    float64
+	relative bool
+	// rose and fell say what a move that way means. A move with nothing to say is an improvement.
+	rose, fell string
+	// learnt marks a figure whose true value depends on the number of rows.
+	learnt bool
+	// counted marks an exact share of the input's rows.
+	counted bool
+}
+
+// measureRule returns the rule of a measure that is compared. Most are not: τ̂
+// is a scale, and others describe the data or repeat what an error says.
+func measureRule(id string) (rule, bool) {
+	switch id {
+	case accuracyID, "balanced-accuracy":
+		// One point is about the least that teams choose between models on.
+		return rule{
+			check: accuracyCheckID, drift: 0.01, learnt: true,
+			fell: "the vectors say less about the labels; check that the rows and labels still line up, and what was cut or rounded",
+		}, true
+	case "effective-dimension":
+		// Rounding to 8 bits moves it by under 1%, and noise of a third of each column's deviation by about 20%.
+		return rule{
+			check: "health/collapse", drift: 0.15, relative: true,
+			rose: "the variance is spread over more directions; look for added noise, or rows from two models",
+			fell: "fewer directions hold the variance; look for truncation, a rescaled column, or collapse",
+		}, true
+	case "recovery/exact", "recovery/f1":
+		// Two points of exact recovery are worth about 2% of the dimensions, at the transition's steepest.
+		return rule{
+			check: "recovery/documents", drift: 0.02,
+			fell: "fewer words can be read back; look for fewer dimensions, coarser rounding, or longer documents",
+		}, true
+	}
+	return rule{}, false
+}
+
+// errorRule returns the rule of a check's error. By default it may rise by half
+// the tolerance in force, so that a sound input is flagged on its way to failing.
+func errorRule(res checks.Result) rule {
+	r := rule{check: res.ID, drift: res.Tolerance / 2, rose: "worse"}
+	switch res.ID {
+	case "health/finite", "health/duplicates":
+		r.counted = true
+	case "health/zero-rows":
+		// Half would be three rows in 500.
+		r.counted, r.drift = true, res.Tolerance
+	case "concentration/tau":
+		// The tolerance spans all sound models, and one model's spread varies far less.
+		r.drift = res.Tolerance / 5
+	case "universality/eigenvector", "universality/spectrum", "universality/clustering", "drift/neighbours":
+		r.learnt = true
+	default:
+		r.learnt = strings.HasPrefix(res.ID, "lssvm/")
+	}
+	return r
+}
+
+// A tracked figure is one that a baseline holds a run to.
+type tracked struct {
+	id, name string
+	verdict  checks.Verdict // Empty for a measure.
+	unit     checks.Unit
+	Reading
+	rule
+}
+
+func judged(res checks.Result) bool {
+	return res.Verdict == checks.Passed || res.Verdict == checks.Failed || res.Verdict == checks.Inconclusive
+}
+
+// tracked returns the figures to compare. The shortfall below a minimum accuracy
+// is not one: it depends on the minimum, and accuracy itself is compared.
+func (r *Report) tracked() []tracked {
+	var list []tracked
+	for _, m := range r.Measures {
+		if rule, ok := measureRule(m.ID); ok {
+			reading := Reading{m.Value, *cmp.Or(m.Low, &m.Value), *cmp.Or(m.High, &m.Value), m.Rows}
+			list = append(list, tracked{m.ID, m.Case, "", m.Unit, reading, rule})
+		}
+	}
+	for _, res := range r.Results {
+		if judged(res) && res.ID != accuracyCheckID {
+			reading := Reading{*res.Error, *res.Low, *res.High, res.Rows}
+			list = append(list, tracked{res.ID, res.Case, res.Verdict, res.Unit, reading, errorRule(res)})
+		}
+	}
+	return list
+}
+
+// against compares t with the baseline's reading, and returns the drift allowed.
+func (t tracked) against(old Reading) (Status, float64) {
+	now, allowed := t.Reading, t.drift
+	switch {
+	case t.counted && old.Value > 0:
+		// A pipeline that makes some bad rows makes a varying number of them.
+		old, now = old.sampled(), now.sampled()
+	case t.unit == checks.Allowance:
+		// A theorem's worst case changes with the seed, anywhere within its tolerance.
+		allowed = math.Abs(2*t.drift - old.Value)
+	case t.relative && now.Value > old.Value:
+		allowed *= old.Value
+	case t.relative:
+		allowed = old.Value - old.Value/(1+t.drift)
+	}
+	apart := now.Low > old.High || now.High < old.Low
+	switch {
+	case !apart || math.Abs(now.Value-old.Value) <= allowed:
+		return Same, allowed
+	case now.Value > old.Value && t.rose != "", now.Value < old.Value && t.fell != "":
+		return Worse, allowed
+	}
+	return Better, allowed
+}
+
+// sampled gives an exact share the interval of a sample.
+func (r Reading) sampled() Reading {
+	if r.Rows > 0 {
+		e := stats.Wilson(r.Value, r.Rows)
+		r.Low, r.High = min(r.Low, e.Low), max(r.High, e.High)
+	}
+	return r
+}
+
+// sameSize reports whether two row counts are within 10%, which leaves room for
+// dropped rows. A learning curve moves far less over that than its interval's width.
+func sameSize(a, b int) bool {
+	return a == 0 || b == 0 || 10*max(a, b) <= 11*min(a, b)
+}
+
+// againstOtherSize compares a figure that depends on the row count with a
+// reading from another count. Only a fall in accuracy that the count cannot
+// explain is certain. A learning curve rises, and bends down: so more rows
+// lose nothing, and a share of the rows keeps that share of the lead over chance.
+func (t tracked) againstOtherSize(old Reading, classes int) (Status, string) {
+	counts := fmt.Sprintf("%s rows against the baseline's %s", count(t.Rows), count(old.Rows))
+	if t.check == accuracyCheckID {
+		chance, kept := 1/float64(max(classes, 2)), min(1, float64(t.Rows)/float64(old.Rows))
+		floor := func(x float64) float64 { return min(x, chance+kept*(x-chance)) }
+		if status, _ := t.against(Reading{Value: floor(old.Value), Low: floor(old.Low), High: old.High}); status == Worse {
+			return Worse, counts + " cannot explain that"
+		}
+	}
+	remedy := "run with"
+	if t.Rows < old.Rows {
+		remedy = "make the baseline with"
+	}
+	return Incomparable, fmt.Sprintf("cannot compare %s; %s --sample %d", counts, remedy, min(t.Rows, old.Rows))
+}
+
+// set returns the description of the first set that was checked.
+func (r *Report) set() Input {
+	if at := slices.IndexFunc(r.Inputs, func(in Input) bool { return in.Kind == "set" }); at >= 0 {
+		return r.Inputs[at]
+	}
+	return Input{}
+}
+
+// otherPair reports whether a check of two classes may have taken different
+// pairs in the two runs: the largest changed, or there is a tie for second place.
+func otherPair(baseline, r *Report, id string) bool {
+	a, b := baseline.set().Largest, r.set().Largest
+	twoClass := strings.HasPrefix(id, "lssvm/") || id == "universality/clustering"
+	if !twoClass || len(r.Settings.Classes) > 0 || len(a) < 3 || len(b) < 3 {
+		return false
+	}
+	pair := func(c []Class) [2]string { return [2]string{min(c[0].Name, c[1].Name), max(c[0].Name, c[1].Name)} }
+	return pair(a) != pair(b) || a[1].Rows == a[2].Rows || b[1].Rows == b[2].Rows
+}
