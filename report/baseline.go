@@ -189,18 +189,18 @@ func (r *Report) account(c Change) string {
 	if c.After == nil || c.Status == Incomparable {
 		return c.Note
 	}
-	moved := "rose"
-	if c.After.Value < c.Before.Value {
-		moved = "fell"
-	}
 	rule, _ := measureRule(c.ID)
-	advice := rule.fell
-	if moved == "rose" {
-		advice = rule.rose
+	moved, advice := "rose", rule.rose
+	if c.After.Value < c.Before.Value {
+		moved, advice = "fell", rule.fell
 	}
 	for _, res := range r.Results {
-		if c.Was != "" && res.ID == c.ID && res.Case == c.Case {
-			moved, advice = "the error "+moved, res.Note
+		if c.Was == "" || res.ID != c.ID || res.Case != c.Case {
+			continue
+		}
+		// A theory check's advice is on how to fit the theory, not on what changed.
+		if moved = "the error " + moved; topicOf(res) != theory {
+			advice = res.Note
 		}
 	}
 	return join("; ", fmt.Sprintf("%s from %s to %s", moved, c.show(c.Before.Value), c.show(c.After.Value)), c.Note, advice)

@@ -11,6 +11,8 @@ import (
 	"example.com/embedverify/internal/suggest"
 )
 
+//go:generate go test -run TestManual -update
+
 // Explain writes the claim, method, tolerance and limits of the check with the
 // given id, as text for a terminal. With no id it lists the checks.
 func Explain(w io.Writer, list []checks.Check, id string) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"math"
+	"regexp"
 	"strings"
 
 	"example.com/embedverify/checks"
@@ -52,7 +53,12 @@ type card struct {
 }
 
 func encodeHTML(b *bytes.Buffer, r *Report, _ bool) error {
-	t, err := template.New("page").Funcs(template.FuncMap{"join": strings.Join, "text": display.Text}).Parse(pageSource)
+	flag := regexp.MustCompile(`\B--[a-z][a-z-]*`)
+	// prose sets the flags in a sentence as code, which also keeps each on one line.
+	prose := func(s string) template.HTML {
+		return template.HTML(flag.ReplaceAllString(template.HTMLEscapeString(s), "<code>$0</code>"))
+	}
+	t, err := template.New("page").Funcs(template.FuncMap{"join": strings.Join, "text": display.Text, "prose": prose}).Parse(pageSource)
 	if err != nil {
 		return err
 	}

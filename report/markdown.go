@@ -24,6 +24,9 @@ func encodeMarkdown(b *bytes.Buffer, r *Report, _ bool) error {
 	for _, p := range s.Problems {
 		fmt.Fprintf(b, "- **%s**: %s\n", markdownText(strings.TrimSpace(p.Name)), markdownText(p.Text))
 	}
+	if s.Accept != "" {
+		fmt.Fprintf(b, "\n%s\n", s.Accept)
+	}
 	if len(s.Warnings) > 0 {
 		b.WriteString("\n### Warnings\n\n")
 	}

@@ -113,8 +113,9 @@ func (r *Report) resultSection(title, kind string, keep func(checks.Result) bool
 		w := newRow(res.ID, res.Case, res.Note,
 			optional(res.Unit, res.Measured), optional(res.Unit, res.Expected), errorText(res), tolerance, margin)
 		c, compared := r.change(res.ID, res.Case)
-		w.Badge, w.Blocks, w.result = verdictBadge(res.Verdict), r.blocks(res) || compared && c.Status == Worse, &res
-		if res.Verdict == checks.Failed && !w.Blocks {
+		worse := compared && c.Status == Worse
+		w.Badge, w.Blocks, w.result = verdictBadge(res.Verdict), r.blocks(res) || worse && topicOf(res) != theory, &res
+		if res.Verdict == checks.Failed && !r.blocks(res) && !worse {
 			w.Badge.Tone = unsure // The baseline excuses it.
 		}
 		s.Rows = append(s.Rows, w)
@@ -125,6 +126,9 @@ func (r *Report) resultSection(title, kind string, keep func(checks.Result) bool
 func (r *Report) measureSection() section {
 	s := section{Title: "Measures", Kind: "measure", Columns: []string{"value", "interval (99%)"}}
 	for _, m := range r.Measures {
+		if slices.ContainsFunc(r.Results, func(res checks.Result) bool { return strings.HasSuffix(res.Note, m.Note) }) {
+			m.Note = "" // Once is enough.
+		}
 		if !isPrediction(m) {
 			s.Rows = append(s.Rows, newRow(m.ID, m.Case, m.Note, measureText(m), interval(m.Unit, m.Low, m.High)))
 		}

@@ -18,6 +18,8 @@ type summary struct {
 	Line     string
 	Answers  []answer
 	Problems []problem
+	// Accept says how to take the run as the new baseline, if it differs from the old.
+	Accept   string
 	Warnings []string
 }
 
@@ -35,6 +37,9 @@ func (r *Report) summary() summary {
 	}
 	for _, in := range r.Inputs {
 		s.Inputs = append(s.Inputs, in.facts())
+	}
+	if slices.ContainsFunc(r.changes(), func(c Change) bool { return c.Status == Worse }) {
+		s.Accept = "If the change is intended, make a new baseline: run without --baseline, and with --out FILE.json"
 	}
 	if len(r.Results) == 0 && r.Baseline == nil && !r.idle() {
 		s.Badge = badge{"MEASURED", quiet} // No claim was tested, so none has passed.
@@ -154,11 +159,14 @@ func (r *Report) answers() []answer {
 		case moved != "":
 			a.Badge = badge{"They have changed", bad}
 		case t[checks.Inconclusive] > 0:
-			a.Badge = badge{"Cannot tell", unsure}
+			a.Badge = badge{"Not settled", unsure}
 		case t[checks.Passed] > 0:
 			a.Badge = badge{q.pass, good}
 		default:
 			a.Badge = badge{"Not checked", quiet}
+		}
+		if a.Badge.Tone == bad && len(r.problems()) == 0 {
+			a.Badge.Tone = unsure // The baseline excuses it.
 		}
 		list = append(list, a)
 	}

@@ -55,6 +55,7 @@ func encodeTable(b *bytes.Buffer, r *Report, colour bool) error {
 	for _, p := range s.Problems {
 		t.hanging("  - ", p.Name+": "+p.Text)
 	}
+	t.hanging("", s.Accept)
 	return nil
 }
 

@@ -38,21 +38,24 @@ type rule struct {
 // is a scale, and others describe the data or repeat what an error says.
 func measureRule(id string) (rule, bool) {
 	switch id {
-	case accuracyID, "balanced-accuracy":
+	case accuracyID:
 		// One point is about the least that teams choose between models on.
 		return rule{
 			check: accuracyCheckID, drift: 0.01, learnt: true,
-			fell: "the vectors say less about the labels; check that the rows and labels still line up, and what was cut or rounded",
+			fell: "check that rows and labels still line up, and what was cut or rounded",
 		}, true
+	case "balanced-accuracy":
+		return rule{check: accuracyCheckID, drift: 0.01, learnt: true, fell: "this weighs each class alike"}, true
 	case "effective-dimension":
-		// Rounding to 8 bits moves it by under 1%, and noise of a third of each column's deviation by about 20%.
+		// Noise with a share s of the variance raises it by up to (1 + s)²: 15% lets
+		// rounding through, and stops noise of much over a quarter of the deviation.
 		return rule{
 			check: "health/collapse", drift: 0.15, relative: true,
 			rose: "the variance is spread over more directions; look for added noise, or rows from two models",
-			fell: "fewer directions hold the variance; look for truncation, a rescaled column, or collapse",
+			fell: "fewer directions hold the variance; look for truncation, a rescaled column, or rows from two models",
 		}, true
 	case "recovery/exact", "recovery/f1":
-		// Two points of exact recovery are worth about 2% of the dimensions, at the transition's steepest.
+		// As for accuracy, but a share of whole documents is the more sensitive figure.
 		return rule{
 			check: "recovery/documents", drift: 0.02,
 			fell: "fewer words can be read back; look for fewer dimensions, coarser rounding, or longer documents",

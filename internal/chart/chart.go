@@ -7,6 +7,7 @@ package chart
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"example.com/embedverify/checks"
@@ -79,14 +80,14 @@ func draw(p checks.Plot, header int) (canvas, float64) {
 		c.text(left, float64(13+i*lineHeight), `font-weight="600"`, line)
 	}
 	for _, e := range legend(p) {
-		c.legendEntry(p.Series[e.series], series[e.series], e, float64(9+(len(title)+e.line)*lineHeight))
+		c.legendEntry(p, series[e.series], e, float64(9+(len(title)+e.line)*lineHeight))
 	}
 	c.frame(p, top, bottom)
 	// Areas go under lines, whatever the order of the series.
 	for _, area := range []bool{true, false} {
 		for i, s := range p.Series {
 			if area == (s.Mark == checks.Bars || s.Mark == checks.Cells) {
-				c.series(s.Mark, series[i], colour(i))
+				c.series(s.Mark, series[i], colour(p, i))
 			}
 		}
 	}
@@ -115,8 +116,17 @@ func (c canvas) text(x, y float64, attributes, s string) {
 
 func escape(s string) string { return html.EscapeString(display.Text(s)) }
 
-// colour returns one of Okabe and Ito's colours, which colour-blind readers can tell apart.
-func colour(series int) string {
+// colour returns one of Okabe and Ito's colours, which colour-blind readers can tell
+// apart. A series named "a, predicted" takes the colour of one named "a" before it.
+func colour(p checks.Plot, series int) string {
+	var leaders []checks.Series
+	at := 0
+	for _, s := range p.Series[:series+1] {
+		at = slices.IndexFunc(leaders, func(l checks.Series) bool { return l.Mark != s.Mark && s.Name == l.Name+", predicted" })
+		if at < 0 {
+			at, leaders = len(leaders), append(leaders, s)
+		}
+	}
 	palette := []string{"#1380c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a8a8a", "#8e6bd0"}
-	return palette[series%len(palette)]
+	return palette[at%len(palette)]
 }

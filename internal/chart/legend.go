@@ -45,8 +45,9 @@ func legend(p checks.Plot) []entry {
 }
 
 // legendEntry draws an entry centred on the height y.
-func (c canvas) legendEntry(s checks.Series, pts []point, e entry, y float64) {
-	switch ink := colour(e.series); s.Mark {
+func (c canvas) legendEntry(p checks.Plot, pts []point, e entry, y float64) {
+	s := p.Series[e.series]
+	switch ink := colour(p, e.series); s.Mark {
 	case checks.Cells:
 		low, high := shadeRange(pts)
 		c.text(e.x+38, y+4, `text-anchor="end"`, fmt.Sprintf("%.2g", low))

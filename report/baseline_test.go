@@ -1,0 +1,195 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/embedverify/checks"
+)
+
+func TestCompare(t *testing.T) {
+	law := func(e, half float64) *Report { return of(result("concentration/law", e, half, 0.1)) }
+	share := func(id string, s, tolerance float64) *Report { return of(result(id, s, 0, tolerance)) }
+	accuracy := func(a, half float64, rows int) *Report { return measuring(measure(accuracyID, a, half, rows)) }
+	dimension := func(d float64) *Report { return measuring(measure("effective-dimension", d, 1, 1000)) }
+	recovery := func(s float64) *Report { return measuring(measure("recovery/exact", s, 0.05, 500)) }
+	eigenvector := func(e float64, rows int) *Report {
+		r := of(result("universality/eigenvector", e, 0.01, 0.12))
+		r.Results[0].Rows = rows
+		return r
+	}
+	theorem := func(e float64) *Report {
+		r := of(result("concentration/distances", e, 0, 1))
+		r.Results[0].Unit = checks.Allowance
+		return r
+	}
+	for name, c := range map[string]struct {
+		before, after *Report
+		status        Status
+		code          int
+	}{
+		"disjoint and past the drift":   {law(0.02, 0.01), law(0.08, 0.01), Worse, 1},
+		"past the drift, overlapping":   {law(0.02, 0.04), law(0.08, 0.04), Same, 0},
+		"disjoint, within the drift":    {law(0.02, 0.001), law(0.06, 0.001), Same, 0},
+		"failed before, no worse":       {law(0.3, 0.01), law(0.31, 0.01), Same, 0},
+		"failed before, worse":          {law(0.3, 0.01), law(0.4, 0.01), Worse, 1},
+		"failing still, but better":     {law(0.4, 0.01), law(0.2, 0.01), Better, 0},
+		"the first NaN":                 {share("health/finite", 0, 0), share("health/finite", 0.001, 0), Worse, 1},
+		"about as many NaN":             {share("health/finite", 0.01, 0), share("health/finite", 0.012, 0), Same, 0},
+		"many more NaN":                 {share("health/finite", 0.01, 0), share("health/finite", 0.05, 0), Worse, 1},
+		"a few zero rows":               {share("health/zero-rows", 0, 0.01), share("health/zero-rows", 0.008, 0.01), Same, 0},
+		"many repeats":                  {share("health/duplicates", 0.003, 0.05), share("health/duplicates", 0.2, 0.05), Worse, 1},
+		"accuracy fell":                 {accuracy(0.95, 0.02, 1000), accuracy(0.9, 0.02, 990), Worse, 1},
+		"accuracy rose":                 {accuracy(0.9, 0.02, 1000), accuracy(0.95, 0.02, 1000), Better, 0},
+		"accuracy fell by under 1 pt":   {accuracy(0.95, 0.001, 1000), accuracy(0.942, 0.001, 1000), Same, 0},
+		"lower, from far fewer rows":    {accuracy(0.95, 0.02, 1000), accuracy(0.8, 0.05, 200), Incomparable, 0},
+		"at chance, from fewer rows":    {accuracy(0.95, 0.02, 1000), accuracy(0.5, 0.04, 700), Worse, 1},
+		"lower, from more rows":         {accuracy(0.95, 0.02, 1000), accuracy(0.9, 0.01, 2000), Worse, 1},
+		"level, from more rows":         {accuracy(0.95, 0.02, 1000), accuracy(0.95, 0.01, 2000), Incomparable, 0},
+		"eigenvector, equal rows":       {eigenvector(0.02, 1000), eigenvector(0.2, 1000), Worse, 1},
+		"eigenvector, other rows":       {eigenvector(0.02, 1000), eigenvector(0.2, 300), Incomparable, 0},
+		"dimension rose":                {dimension(40), dimension(47), Worse, 1},
+		"dimension fell":                {dimension(47), dimension(40), Worse, 1},
+		"dimension rose a little":       {dimension(40), dimension(45), Same, 0},
+		"dimension fell a little":       {dimension(45), dimension(40), Same, 0},
+		"recovery fell":                 {recovery(0.64), recovery(0.4), Worse, 1},
+		"theorem's worst case moved":    {theorem(0.1), theorem(0.95), Same, 0},
+		"theorem broke":                 {theorem(0.95), theorem(1.05), Worse, 1},
+		"judged, and now skipped":       {of(result("lssvm/twin", 0, 0, 1)), of(skipped("lssvm/twin"), result("a/b", 0, 0, 1)), Lost, 1},
+		"measured, and now not":         {accuracy(0.9, 0.02, 1000), measuring(), Lost, 1},
+		"judged, and all skipped":       {of(result("lssvm/twin", 0, 0, 1)), of(skipped("lssvm/twin")), Lost, 2},
+		"the reference is not given":    {of(result("drift/accuracy", 0, 0, 1), result("a/b", 0, 0, 1)), of(result("a/b", 0, 0, 1)), Lost, 1},
+		"a failure the baseline lacks":  {law(0, 0), of(law(0, 0).Results[0], result("drift/distances", 2, 0, 1)), Same, 1},
+		"τ is a scale":                  {measuring(measure("tau", 1, 0, 9)), measuring(measure("tau", 100, 0, 9)), Same, 0},
+		"below the minimum, as before":  {belowMinimum(), belowMinimum(), Same, 1},
+		"control unrejected, as before": {looseControl(), looseControl(), Same, 1},
+	} {
+		if err := c.after.Compare(c.before); err != nil {
+			t.Errorf("%s: %v", name, err)
+			continue
+		}
+		first := c.after.Baseline.Changes[0]
+		if first.Status != c.status || c.after.ExitCode() != c.code {
+			t.Errorf("%s: %s, exit %d; want %s, exit %d", name, first.Status, c.after.ExitCode(), c.status, c.code)
+		}
+		if problems := c.after.Problems(); c.status == Worse && (len(problems) != 1 || !strings.HasPrefix(problems[0], first.ID+": ")) {
+			t.Errorf("%s: the problems %q do not name %s once", name, problems, first.ID)
+		}
+	}
+}
+
+func belowMinimum() *Report {
+	return of(result("a/b", 0, 0, 1), result(accuracyCheckID, 0.1, 0.02, 0))
+}
+
+func looseControl() *Report {
+	return of(result("a/b", 0, 0, 1), with(result("a/c", 0, 0, 1), checks.NotRejected))
+}
+
+func compared(t interface{ Fatal(...any) }, before, after *Report) *Report {
+	if err := after.Compare(before); err != nil {
+		t.Fatal(err)
+	}
+	return after
+}
+
+func TestStrictWithBaseline(t *testing.T) {
+	law := func(e float64) *Report { return of(result("concentration/law", e, 0.03, 0.1)) }
+	accuracy := func(rows int) *Report { return measuring(measure(accuracyID, 0.9, 0.02, rows)) }
+	for name, c := range map[string]struct {
+		r    *Report
+		code int
+	}{
+		"newly inconclusive":     {compared(t, law(0.06), law(0.08)), 1},
+		"inconclusive as before": {compared(t, law(0.08), law(0.08)), 0},
+		"not comparable":         {compared(t, accuracy(1000), accuracy(500)), 1},
+	} {
+		if c.r.ExitCode() != 0 || c.r.Verdict() != checks.Inconclusive {
+			t.Errorf("%s: exit %d, %s without --strict", name, c.r.ExitCode(), c.r.Verdict())
+		}
+		if c.r.Strict = true; c.r.ExitCode() != c.code {
+			t.Errorf("%s: exit %d, want %d", name, c.r.ExitCode(), c.code)
+		}
+	}
+}
+
+func TestUnselectedChecksWarn(t *testing.T) {
+	before, after := measuring(measure(accuracyID, 0.9, 0.02, 1000)), measuring()
+	after.Checks = []string{"health/finite"}
+	if compared(t, before, after); after.ExitCode() != 0 || !strings.Contains(strings.Join(after.Warnings, ""), accuracyID) {
+		t.Errorf("exit %d with the warnings %q", after.ExitCode(), after.Warnings)
+	}
+	wantError(t, of(result("a/b", 0, 0, 1)).Compare(before), "no figure in common")
+}
+
+func TestAnotherPairOfClassesIsNotCompared(t *testing.T) {
+	run := func(e float64, classes ...Class) *Report {
+		r := of(result("lssvm/twin", e, 0.01, 0.05))
+		r.Inputs = []Input{{Kind: "set", Classes: len(classes), Largest: classes}}
+		return r
+	}
+	before := run(0, Class{"a", 400}, Class{"b", 310}, Class{"c", 290})
+	for want, after := range map[Status]*Report{
+		Worse:        run(0.2, Class{"b", 400}, Class{"a", 310}, Class{"c", 290}),
+		Incomparable: run(0.2, Class{"a", 400}, Class{"c", 310}, Class{"b", 290}),
+	} {
+		if got := compared(t, before, after).Baseline.Changes[0].Status; got != want {
+			t.Errorf("%v: %s, want %s", after.Inputs[0].Largest, got, want)
+		}
+	}
+}
+
+func TestAdmits(t *testing.T) {
+	baseline := law0()
+	for flag, s := range map[string]checks.Settings{
+		"--standardize": {Standardize: true}, "--normalize": {Normalize: true}, "--classes a,b": {Classes: []string{"b", "a"}},
+		"--gamma 1,": {Gamma: 1}, "--bandwidth 2": {Bandwidth: 2}, "--solver omp": {Solver: "omp"}, "--ngrams 2": {NGrams: 2},
+	} {
+		r := law0()
+		r.Settings = s
+		wantError(t, r.Compare(baseline), flag)
+	}
+	free := checks.Settings{Seed: 9, Sample: 500, Twins: 39, Gamma: 1000, MinAccuracy: 0.9, Tolerances: map[string]float64{"a/b": 1}}
+	if err := baseline.Admits(free); err != nil {
+		t.Error(err)
+	}
+}
+
+func law0() *Report { return of(result("concentration/law", 0, 0, 0.1)) }
+
+// The rules name checks, which must not be renamed without them.
+func TestRulesNameBuiltInChecks(t *testing.T) {
+	selected := strings.Join(of().Checks, " ") + " "
+	for _, id := range []string{accuracyID, "balanced-accuracy", "effective-dimension", "recovery/exact", "recovery/f1"} {
+		if rule, _ := measureRule(id); rule.check == "" || !strings.Contains(selected, rule.check+" ") {
+			t.Errorf("%s is said to come from the check %q", id, rule.check)
+		}
+	}
+}
+
+func TestComparisonProperties(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		id := rapid.SampledFrom([]string{"health/finite", "health/zero-rows", "concentration/tau", "lssvm/twin", "own/check"}).Draw(t, "id")
+		unit := rapid.Float64Range(0, 1)
+		tolerance, half := unit.Draw(t, "tolerance"), unit.Draw(t, "half")/10
+		a, b := unit.Draw(t, "a"), unit.Draw(t, "b")
+		low, high := min(a, b), max(a, b)
+		status := func(before, after float64) Status {
+			return compared(t, of(result(id, before, half, tolerance)), of(result(id, after, half, tolerance))).Baseline.Changes[0].Status
+		}
+		if s := status(a, a); s != Same {
+			t.Fatalf("against itself: %s", s)
+		}
+		if status(high, low) == Worse {
+			t.Fatal("a smaller error is worse")
+		}
+		if status(low, high) == Worse && status(low, (high+1)/2) != Worse {
+			t.Fatal("a larger error than a worse one is not worse")
+		}
+		if high-low < 2*half*0.999 && status(low, high) != Same {
+			t.Fatal("overlapping intervals differ")
+		}
+	})
+}
