@@ -69,6 +69,8 @@ func markdownText(s string) string {
 	var b strings.Builder
 	s = strings.TrimLeft(s, " ")
 	digits := len(s) - len(strings.TrimLeft(s, "0123456789"))
+	rest := s[digits:] + " "
+	numbered := strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ")
 	for i, r := range s {
 		switch {
 		case r == '<':
@@ -79,7 +81,7 @@ func markdownText(s string) string {
 			b.WriteString("&amp;")
 		case r == '@':
 			b.WriteString("@&#8288;")
-		case strings.ContainsRune("\\`*_[]|~#$", r), i == digits && strings.ContainsRune("-+=.)", r):
+		case strings.ContainsRune("\\`*_[]|~#$", r), i == 0 && strings.ContainsRune("-+=", r), i == digits && numbered:
 			b.WriteString(`\` + string(r))
 		default:
 			b.WriteRune(r)

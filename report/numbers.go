@@ -36,8 +36,11 @@ func number(x float64) string {
 
 // percent shows a fraction times 100. One bad row in a million is not shown as none.
 func percent(x float64) string {
-	if a := math.Abs(100 * x); a > 1e-7 && a < 0.05 {
+	switch a := math.Abs(100 * x); {
+	case a > 1e-7 && a < 0.05:
 		return fmt.Sprintf("%.1g", 100*x)
+	case a >= 1000:
+		return number(100 * x)
 	}
 	return fmt.Sprintf("%.1f", 100*x)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -130,18 +131,23 @@ func (r *Report) measureSection() section {
 			m.Note = "" // Once is enough.
 		}
 		if !isPrediction(m) {
-			s.Rows = append(s.Rows, newRow(m.ID, m.Case, m.Note, measureText(m), interval(m.Unit, m.Low, m.High)))
+			s.Rows = append(s.Rows, newRow(m.ID, m.Case, m.Note, measureCells(m)...))
 		}
 	}
 	return s
 }
 
-// measureText shows a count, such as a dimension, as a whole number.
-func measureText(m checks.Measure) string {
-	if n := int(m.Value); m.Unit == checks.Plain && m.Low == nil && float64(n) == m.Value {
-		return count(n)
+// measureCells shows a count as a whole number, and a small scale, such as τ̂ of
+// unit-length rows, to three digits.
+func measureCells(m checks.Measure) []string {
+	plain, bounded := m.Unit == checks.Plain, m.Low != nil && m.High != nil
+	switch n := int(m.Value); {
+	case plain && !bounded && float64(n) == m.Value:
+		return []string{count(n), ""}
+	case plain && bounded && m.Value > 0 && m.Value < 0.1:
+		return []string{fmt.Sprintf("%#.3g", m.Value), fmt.Sprintf("[%#.3g, %#.3g]", *m.Low, *m.High)}
 	}
-	return level(m.Unit, m.Value)
+	return []string{level(m.Unit, m.Value), interval(m.Unit, m.Low, m.High)}
 }
 
 func (r *Report) predictionSection() section {

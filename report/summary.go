@@ -106,11 +106,10 @@ func (r *Report) line() string {
 	for _, c := range r.changes() {
 		n[c.Status]++
 	}
-	moved := join(", ", some(n[Worse], "worse"), some(n[Lost], "lost"))
-	if moved == "" {
-		moved = "nothing worse"
-	}
-	return join("; ", "against the baseline: "+join(", ", moved, some(n[Incomparable], "not comparable")), t.String(), controls)
+	moved := join(", ", some(n[Worse], "worse"), some(n[Lost], "lost"), some(n[Incomparable], "not comparable"),
+		some(n[Same]+n[Better], "no worse"))
+	open := r.tally(func(res checks.Result) bool { return res.Verdict == checks.Inconclusive || r.blocks(res) })
+	return join("; ", "against the baseline, "+moved, open.String(), controls)
 }
 
 type topic int
