@@ -146,6 +146,9 @@ func (r *Report) follow(old tracked, baseline *Report) (Change, bool) {
 		c.Status, c.Note = Incomparable, "the two largest classes may not be the baseline's; name two with --classes, in both runs"
 	} else if now.learnt && !sameSize(old.Rows, now.Rows) {
 		c.Status, c.Note = now.againstOtherSize(old.Reading, r.set().Classes)
+		if c.Status == Incomparable {
+			c.Note = join("; ", c.Note, toEqualise(baseline, r))
+		}
 	}
 	return c, true
 }

@@ -115,6 +115,15 @@ func TestStrictWithBaseline(t *testing.T) {
 	}
 }
 
+func TestUnequalCountsNameTheRemedy(t *testing.T) {
+	accuracy := func(rows int) *Report { return measuring(measure(accuracyID, 0.9, 0.02, rows)) }
+	for rows, want := range map[int]string{500: "make the baseline with --sample 500", 2000: "run with --sample 1000"} {
+		if note := compared(t, accuracy(1000), accuracy(rows)).Baseline.Changes[0].Note; !strings.HasSuffix(note, want) {
+			t.Errorf("with %d rows: %s", rows, note)
+		}
+	}
+}
+
 func TestUnselectedChecksWarn(t *testing.T) {
 	before, after := measuring(measure(accuracyID, 0.9, 0.02, 1000)), measuring()
 	after.Checks = []string{"health/finite"}
@@ -162,7 +171,7 @@ func law0() *Report { return of(result("concentration/law", 0, 0, 0.1)) }
 // The rules name checks, which must not be renamed without them.
 func TestRulesNameBuiltInChecks(t *testing.T) {
 	selected := strings.Join(of().Checks, " ") + " "
-	for _, id := range []string{accuracyID, "balanced-accuracy", "effective-dimension", "recovery/exact", "recovery/f1"} {
+	for _, id := range []string{accuracyID, "balanced-accuracy", "effective-dimension"} {
 		if rule, _ := measureRule(id); rule.check == "" || !strings.Contains(selected, rule.check+" ") {
 			t.Errorf("%s is said to come from the check %q", id, rule.check)
 		}

@@ -156,10 +156,15 @@ func (r *Report) predictionSection() section {
 		Columns: []string{"gamma", "bandwidth", "threshold", "accuracy", "interval (99%)"},
 	}
 	for _, m := range r.Measures {
-		if isPrediction(m) {
-			s.Rows = append(s.Rows, newRow(count(m.TrainSize), "", m.Note, short(m.Gamma), short(m.Bandwidth),
-				optional(checks.Plain, m.Threshold), level(m.Unit, m.Value), interval(m.Unit, m.Low, m.High)))
+		if !isPrediction(m) {
+			continue
 		}
+		threshold := absent
+		if m.Threshold != nil {
+			threshold = fmt.Sprintf("%.5f", *m.Threshold) // At small γ, all the scores lie within about 0.01.
+		}
+		s.Rows = append(s.Rows, newRow(count(m.TrainSize), "", m.Note,
+			short(m.Gamma), short(m.Bandwidth), threshold, level(m.Unit, m.Value), interval(m.Unit, m.Low, m.High)))
 	}
 	return s
 }

@@ -32,10 +32,11 @@ func Inline(p checks.Plot) string {
 		escape(p.Title), width, height, textStyle, c.String())
 }
 
-// Sheet returns an SVG file that holds the plots side by side, in rows of up to three.
+// Sheet returns an SVG file that holds the plots side by side, in pairs if
+// their number is even, and otherwise in threes.
 func Sheet(plots []checks.Plot) string {
 	columns := min(max(len(plots), 1), 3)
-	if len(plots) == 4 {
+	if len(plots)%2 == 0 {
 		columns = 2
 	}
 	header := 0
