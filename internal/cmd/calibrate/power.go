@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/generators"
+)
+
+// A departure is a way of breaking one check's claim, in growing sizes.
+type departure struct {
+	id, what string
+	sizes    []float64
+	at       func(size float64) source
+}
+
+func departures(n int) []departure {
+	const p = 100
+	flat := mixture(n, p, generators.Covariance{}, 0.5, 0.5)
+	broken := func(by func(float64) edit) func(float64) source {
+		return func(size float64) source { return sets("", flat, by(size)) }
+	}
+	overwritten := func(value float64) func(float64) source {
+		return broken(func(percent float64) edit {
+			return func(_ *rand.Rand, i int, row []float64) {
+				if float64(i) < percent*float64(n)/100 {
+					copy(row, slices.Repeat([]float64{value}, p))
+				}
+			}
+		})
+	}
+	spiked := func(percent float64) source {
+		return sets("", mixture(n, p, generators.Covariance{Shape: generators.Spiked, Param: p * percent / (100 - percent)}, 0.5, 0.5))
+	}
+	drifted := func(sd float64) source { return withDrift(sets("", flat), noisy(sd)) }
+	outliers := broken(func(by float64) edit { return shifted(20, by) })
+	halved := broken(func(by float64) edit { return shrunk(1 / by) })
+	// The two classes lie in the rare rows' direction, so that those rows can turn the eigenvector away from them.
+	rare := broken(func(by float64) edit {
+		return func(rng *rand.Rand, _ int, row []float64) {
+			row[0] *= 2
+			shifted(20, by)(rng, 0, row)
+		}
+	})
+	const (
+		spike   = "% of the variance put in one direction"
+		lengths = "sd of the log of a random factor on each row"
+		outlier = "shift of 1 row in 20, in sd"
+		half    = "divisor of half of the rows"
+		noise   = "sd of noise added, as a share of the rows' own"
+	)
+	noises := []float64{0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3}
+	percents := []float64{10, 20, 30, 40, 50, 60, 70, 80, 90}
+	return []departure{
+		{"health/finite", "% of rows NaN", []float64{0.1, 1}, overwritten(math.NaN())},
+		{"health/zero-rows", "% of rows zero", []float64{1, 1.1, 2}, overwritten(0)},
+		{"health/duplicates", "% of rows made equal", []float64{5, 5.2, 6}, overwritten(1)},
+		{"health/collapse", spike, []float64{60, 70, 75, 80, 90}, spiked},
+		{"concentration/tau", spike, percents, spiked},
+		{"concentration/law", lengths, []float64{0.04, 0.06, 0.08, 0.1, 0.15, 0.2}, broken(unevenLengths)},
+		{"concentration/lipschitz", lengths, []float64{0.1, 0.15, 0.2, 0.25, 0.3, 0.4}, broken(unevenLengths)},
+		{"universality/eigenvector", outlier, []float64{6, 8, 10, 12, 15, 20}, outliers},
+		{"universality/spectrum", outlier, []float64{10, 15, 20, 25, 30, 40}, outliers},
+		{"universality/clustering", outlier + ", beside a wider class gap", []float64{8, 10, 12, 14, 16, 18, 20}, rare},
+		{"universality/kernel-shape", spike, percents, spiked},
+		{"lssvm/twin", half, []float64{1.5, 2, 3, 5, 10}, halved},
+		{"lssvm/asymptotic", half, []float64{1.5, 2, 3, 5, 10}, halved},
+		{"lssvm/scores", half, []float64{1.5, 2, 3, 5, 10}, halved},
+		{"lssvm/accuracy", noise + ", with a floor of 80%", noises, broken(noisy)},
+		{"drift/neighbours", noise, noises, drifted},
+		{"drift/distances", lengths, []float64{0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6}, func(sd float64) source { return withDrift(sets("", flat), unevenLengths(sd)) }},
+		{"drift/accuracy", noise, noises, drifted},
+	}
+}
+
+// rejects reports whether the check fails at least 95% of the sets that depart by the given size.
+func (s study) rejects(ctx context.Context, d departure, size float64, runs int) (bool, error) {
+	list, err := checks.Select(checks.All(), []string{d.id}, nil)
+	if err != nil {
+		return false, err
+	}
+	from, misses := d.at(size), 0
+	from.name = fmt.Sprint(d.id, size)
+	const batch = 4
+	for first := 0; first < runs && misses <= runs/20; first += batch {
+		outs, err := s.outcomes(ctx, list, checks.Settings{MinAccuracy: 0.8}, from, first, min(batch, runs-first))
+		if err != nil {
+			return false, err
+		}
+		for _, out := range outs {
+			if out.Results[0].Verdict != checks.Failed {
+				misses++
+			}
+		}
+	}
+	return misses <= runs/20, nil
+}
+
+// power prints the smallest departure that each check rejects 95 times in 100.
+func (s study) power(ctx context.Context, w io.Writer) error {
+	printHeader(w, "check", "departure", "not rejected", "rejected")
+	for _, d := range departures(1000) {
+		missed, caught := "–", "–"
+		for _, size := range d.sizes {
+			ok, err := s.rejects(ctx, d, size, s.runs(100))
+			if err != nil {
+				return err
+			}
+			if ok {
+				caught = fmt.Sprint(size)
+				break
+			}
+			missed = fmt.Sprint(size)
+		}
+		printRow(w, "`"+d.id+"`", d.what, missed, caught)
+	}
+	return nil
+}
