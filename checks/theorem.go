@@ -16,8 +16,8 @@ import (
 
 const (
 	// theoremChance is how often noise alone may take one comparison past its
-	// allowance. A default run makes fewer than 1,000 comparisons, so it fails
-	// by chance less than once in 1,000.
+	// allowance. A default run makes about 1,000 comparisons, most of them against
+	// bounds that are not tight, so it fails by chance less than once in 1,000.
 	theoremChance = 1e-6
 	// theoremSigmas is the number of standard errors that a normal figure exceeds that often.
 	theoremSigmas = 4.9

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/generators/sample"
 )
 
 var (
@@ -14,7 +15,11 @@ var (
 
 // TestTheorems runs the very checks that "verify theory" runs.
 func TestTheorems(t *testing.T) {
-	input := checks.Input{Theorems: &checks.Theorems{}}
+	bundled, err := sample.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	input := checks.Input{Theorems: &checks.Theorems{Real: bundled.GloVe, Control: bundled.TFIDF}}
 	for _, c := range checks.All() {
 		if c.Needs != checks.NeedsNothing {
 			continue

@@ -1,0 +1,72 @@
+package checks
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
+)
+
+var _ = register(Check{
+	ID: "universality/lipschitz-images", Needs: NeedsNothing, Unit: Allowance, Tolerance: 1,
+	Doc: Doc{
+		Claim: "To a kernel, the image of a Gaussian mixture under a Lipschitz network looks like a Gaussian set with the same moments.",
+		Method: "Mixtures, balanced or not, go through random ReLU and tanh networks. At three sizes, each image is compared " +
+			"with 3 rotation twins on the kernel's three leading eigenvalues, the law of its second eigenvector's entries, and " +
+			"the LS-SVM's leave-one-out accuracy at γ = 1. The law of the distances is left out: it rests on fourth moments, and " +
+			"is not universal. One control shifts every 20th row by 20, for the eigenvector. Two multiply half of the rows by 0.1, " +
+			"for the spectrum and the accuracy.",
+		Tolerance: "The eigenvector gets the Dvoretzky–Kiefer–Wolfowitz bound at one in a million, and the accuracy 4.9 binomial " +
+			"standard errors. With s the standard deviation of log K in the twins, an eigenvalue may be off by a share " +
+			"4.9·s·√(2/n). Fourth moments, which the twins do not share, move it by the rows' variance in squared length over σ², " +
+			"so (1 + 4σ²)s² is added. All of these fall as the sizes grow.",
+		Failure: "The twins or the networks are wrong. A PASS covers these three figures, not every statistic of the set.",
+	},
+	Run: proveAll(
+		theorem[sketch]{name: "lipschitz", cases: withNetwork(imageSketches()), count: 6, try: upLadder(imageLikeness(func(specimen) {}, likeness.universal))},
+		imageControl("outliers: eigenvector", specimen.shiftOutliers, func(l likeness) trial { return l.eigenvector }),
+		imageControl("two scales: spectrum", shrinkHalf, func(l likeness) trial { return l.spectrum }),
+		imageControl("two scales: LS-SVM", shrinkHalf, func(l likeness) trial { return l.accuracy }),
+	),
+})
+
+func imageSketches() *rapid.Generator[sketch] {
+	return rapid.Custom(func(t *rapid.T) sketch {
+		s := drawClasses(t, 32, 48, 64)
+		s.n, s.share = 128, drawFrom(t, "c1", 0.5, 0.375, 0.25)
+		s.bandwidth = drawFrom(t, "σ²", 1, 2, 4.0)
+		return s
+	})
+}
+
+// universal is the worst of the three comparisons that hold for any concentrated set.
+func (l likeness) universal() trial { return worstTrial(l.spectrum, l.eigenvector, l.accuracy) }
+
+func imageLikeness(alter func(specimen), pick func(likeness) trial) sketchTrial {
+	return func(_ context.Context, s sketch, rng *rand.Rand) (trial, error) {
+		set, err := s.sample(rng)
+		if err != nil {
+			return trial{}, err
+		}
+		alter(set)
+		l, err := compareWithTwins(set.x, set.labels, s.bandwidth, 0, rng)
+		return pick(l), err
+	}
+}
+
+func imageControl(name string, alter func(specimen), pick func(likeness) trial) theorem[sketch] {
+	return theorem[sketch]{name: name, control: true, cases: rapid.Just(paperSketch(400, 200, 1.2)), count: 1, try: imageLikeness(alter, pick)}
+}
+
+// shrinkHalf multiplies half of the rows by 0.1: two in five of the first class,
+// and three in five of the second. The machine then sorts the rows by length,
+// which in a twin tells the classes apart and here does not. With equal shares
+// its accuracy is at the mercy of the sample, and is often the twin's.
+func shrinkHalf(s specimen) {
+	for i, a := range s.class {
+		if i%5 < 2+a {
+			floats.Scale(0.1, s.x.RawRowView(i))
+		}
+	}
+}
