@@ -47,7 +47,7 @@ func takeCensus(ctx context.Context, in *generators.Set, s Settings) (*generator
 		return nil, inputError{fmt.Errorf("%d rows, but %d labels", n, len(in.Labels))}
 	case in.Census != nil && len(in.Census.Index) != n:
 		return nil, inputError{errors.New("the set's Census is of other rows than its X; set it to nil")}
-	case in.Census != nil && n <= size:
+	case in.Census != nil && n == 0:
 		return in, nil
 	case n == 0 || dims == 0:
 		return nil, inputError{errors.New("the matrix is empty")}
@@ -56,7 +56,7 @@ func takeCensus(ctx context.Context, in *generators.Set, s Settings) (*generator
 	if err != nil {
 		return nil, err
 	}
-	if in.Census != nil { // a sample of a reader's sample: the counts are still the file's
+	if in.Census != nil { // a reader's sample may be too large, or hold a pair's damaged rows; the counts are still the file's
 		whole := *in.Census
 		for i, row := range drawn.Index {
 			drawn.Index[i] = whole.Index[row]

@@ -1,0 +1,8 @@
+// Package vecfile reads embedding sets, word tables and documents from the files
+// that people have: NumPy, SciPy, safetensors, Parquet, Arrow, CSV, TSV, JSON,
+// word2vec, GloVe, fastText and fvecs, plain or under gzip or zstd.
+//
+// The format is told from the content. Where a file holds one plausible set of
+// vectors, that is taken; where it holds several, the error lists them. A path
+// may be a folder of shards, or "-" for standard input. Nothing is ever unpickled.
+package vecfile

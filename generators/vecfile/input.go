@@ -1,0 +1,219 @@
+package vecfile
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// headSize is how much of a file is looked at to tell its format.
+const headSize = 1 << 20
+
+// An input is an open file or stream, with any compression taken off.
+type input struct {
+	*bufio.Reader
+	// ext is the name's extension, in lower case, less that of the compression.
+	ext string
+	// whole gives random access. It is nil for a stream.
+	whole   *io.SectionReader
+	cleanup []func()
+}
+
+func open(ctx context.Context, path string, stdin io.Reader, m *meter) (*input, error) {
+	in := &input{ext: extension(path)}
+	stream := stdin
+	if path != "-" {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, bareError(err)
+		}
+		in.cleanup = append(in.cleanup, func() { f.Close() })
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			in.whole = io.NewSectionReader(metered{ctx, f, m}, 0, info.Size())
+		}
+		stream = f
+	}
+	switch {
+	case in.whole != nil:
+		stream = io.NewSectionReader(in.whole, 0, in.whole.Size())
+	case stream == nil:
+		return nil, errors.New("there is no standard input to read")
+	default:
+		stream = in.interruptible(ctx, stream)
+	}
+	in.buffer(stream)
+	if err := in.decompress(); err != nil {
+		in.close()
+		return nil, err
+	}
+	return in, nil
+}
+
+// interruptible lets ctx end a read that is waiting on a pipe or a terminal.
+func (in *input) interruptible(ctx context.Context, stream io.Reader) io.Reader {
+	r, w := io.Pipe()
+	go func() {
+		_, err := io.Copy(w, stream)
+		w.CloseWithError(err)
+	}()
+	stop := context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
+	in.cleanup = append(in.cleanup, func() { stop(); r.Close() })
+	return r
+}
+
+func (in *input) buffer(r io.Reader) { in.Reader = bufio.NewReaderSize(&fullReader{r: r}, headSize) }
+
+func (in *input) decompress() error {
+	magic, _ := in.Peek(4) // an error comes again on the next read
+	switch {
+	case bytes.HasPrefix(magic, []byte("\x1f\x8b\x08")):
+		r, err := gzip.NewReader(in.Reader)
+		if err != nil {
+			return fmt.Errorf("gzip: %w", err)
+		}
+		in.whole = nil
+		in.buffer(r)
+	case string(magic) == "\x28\xb5\x2f\xfd":
+		r, err := zstd.NewReader(in.Reader, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return fmt.Errorf("zstd: %w", err)
+		}
+		in.whole, in.cleanup = nil, append(in.cleanup, r.Close)
+		in.buffer(r)
+	}
+	return nil
+}
+
+// head returns the start of what is left to read, without consuming it.
+func (in *input) head() ([]byte, error) {
+	b, err := in.Peek(headSize)
+	if err == io.EOF {
+		err = nil
+	}
+	return b, err
+}
+
+// decodeText makes the rest of the input UTF-8, if a byte-order mark says that it is something else.
+func (in *input) decodeText() {
+	in.buffer(transform.NewReader(in.Reader, unicode.BOMOverride(transform.Nop)))
+}
+
+// random returns the input for random access. What is left of a stream is first
+// copied to a temporary file.
+func (in *input) random() (*io.SectionReader, error) {
+	if in.whole != nil {
+		return in.whole, nil
+	}
+	return in.spool(in.Reader)
+}
+
+func (in *input) spool(r io.Reader) (*io.SectionReader, error) {
+	f, err := os.CreateTemp("", "verify-")
+	if err != nil {
+		return nil, err
+	}
+	in.cleanup = append(in.cleanup, func() { f.Close(); os.Remove(f.Name()) })
+	size, err := io.Copy(f, r)
+	return io.NewSectionReader(f, 0, size), err
+}
+
+func (in *input) close() {
+	for _, undo := range slices.Backward(in.cleanup) {
+		undo()
+	}
+}
+
+func extension(path string) string {
+	name := strings.ToLower(path)
+	for _, compression := range []string{".gz", ".zst", ".zstd"} {
+		name = strings.TrimSuffix(name, compression)
+	}
+	return filepath.Ext(name)
+}
+
+// bareError drops the path from an error of the file system, since ours begin with it.
+func bareError(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+var errCutStream = errors.New("truncated: the compressed data ends early")
+
+// A fullReader fills each buffer if it can, so that a parser that starts a long
+// record again after every read does so seldom. Its first error stays.
+type fullReader struct {
+	r   io.Reader
+	err error
+}
+
+func (f *fullReader) Read(b []byte) (n int, err error) {
+	for n < len(b) && f.err == nil {
+		var more int
+		more, f.err = f.r.Read(b[n:])
+		n += more
+	}
+	if errors.Is(f.err, io.ErrUnexpectedEOF) {
+		f.err = errCutStream
+	}
+	if n > 0 {
+		return n, nil
+	}
+	return 0, f.err
+}
+
+// A meter reports how much of some files has been read.
+type meter struct {
+	task   string
+	total  int64
+	done   atomic.Int64
+	report func(task string, done, total int)
+}
+
+func newMeter(o Options, paths ...string) *meter {
+	m := &meter{task: "reading " + setName(paths), report: o.Progress}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			m.total += info.Size()
+		}
+	}
+	return m
+}
+
+func (m *meter) add(n int64) {
+	done := m.done.Add(n)
+	if m.report != nil && done>>20 != (done-n)>>20 && m.total>>20 > 0 {
+		m.report(m.task, int(min(done, m.total)>>20), int(m.total>>20))
+	}
+}
+
+// metered is a file whose reads are counted, and fail once ctx has ended.
+type metered struct {
+	ctx  context.Context
+	file io.ReaderAt
+	*meter
+}
+
+func (m metered) ReadAt(b []byte, offset int64) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.file.ReadAt(b, offset)
+	m.add(int64(n))
+	return n, err
+}
