@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/generators/vecfile"
+)
+
+type dataCommand struct {
+	Files     []string     `arg:"" name:"file" sep:"none" help:"Vectors: a file, several shards, a folder of them, or - for standard input."`
+	Reference []string     `group:"Gate" placeholder:"FILE" sep:"none" help:"An earlier embedding of the same rows, for the drift checks. Repeat it for shards."`
+	File      fileFlags    `embed:""`
+	Set       setFlags     `embed:""`
+	Machine   machineFlags `embed:""`
+}
+
+func (dataCommand) Help() string {
+	return `Examples:
+
+	verify data vectors.npy --labels labels.npy
+	verify data reviews.parquet --column embedding --labels stars --out baseline.json
+	verify data reviews.parquet --column embedding --labels stars --baseline baseline.json
+	verify data int8.npy --labels labels.npy --reference float32.npy --only 'drift/*'`
+}
+
+func (c *dataCommand) run(ctx context.Context, j *job) error {
+	s := c.Set.settings(j)
+	c.Machine.apply(&s)
+	needs := []checks.Need{checks.NeedsSet}
+	if c.Reference != nil {
+		needs = append(needs, checks.NeedsReference)
+	}
+	list, err := j.choose(s, needs...)
+	if err != nil {
+		return err
+	}
+	if err := j.prepare(s, slices.Concat(c.Files, c.Reference, c.File.Labels)...); err != nil {
+		return err
+	}
+	var in checks.Input
+	if o := c.File.options(j, s); c.Reference == nil {
+		in.Set, err = vecfile.Load(ctx, o, c.Files...)
+	} else {
+		in.Set, in.Reference, err = vecfile.LoadPair(ctx, o, c.Files, c.Reference)
+	}
+	if err != nil {
+		return err
+	}
+	return j.check(ctx, list, s, in)
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+
+	"github.com/alecthomas/kong"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/generators/vecfile"
+)
+
+// grammar is the whole command line.
+type grammar struct {
+	Shared  sharedFlags      `embed:""`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	All     allCommand     `cmd:"" default:"withargs" help:"Check the theorems, then the bundled real sample. This is plain \"verify\"."`
+	Theory  theoryCommand  `cmd:"" help:"Check the theorems on generated data."`
+	Data    dataCommand    `cmd:"" help:"Check an embedding set."`
+	Words   wordsCommand   `cmd:"" help:"Check how much of a document its word vectors give back."`
+	Predict predictCommand `cmd:"" help:"Predict accuracy at any training size from a labelled pilot."`
+	// Figures figuresCommand `cmd:"" help:"Redraw the papers' figures, as SVG and CSV."`
+	Inspect inspectCommand `cmd:"" help:"Show what is read from a file, and how."`
+	Explain explainCommand `cmd:"" help:"List the checks, or explain one."`
+}
+
+type command interface {
+	run(context.Context, *job) error
+}
+
+// sharedFlags may stand before or after the command. One with a "for" tag
+// applies only to the commands that the tag names.
+type sharedFlags struct {
+	Seed   uint64   `default:"1" help:"Seed of every random choice."`
+	Config string   `placeholder:"FILE" help:"TOML file of flags. The command line wins over it."`
+	Format string   `default:"table" enum:"table,json,markdown,junit,html" for:"all theory data words predict inspect" help:"Format of standard output: ${enum}."`
+	Out    []string `placeholder:"FILE" sep:"none" for:"all theory data words predict" help:"Also save the report, as .json, .md, .xml, .html or .txt. Repeatable."`
+
+	Only      []string           `group:"Gate" placeholder:"GLOB" for:"all theory data words explain" help:"Run only the checks that match; * matches anything. Repeatable."`
+	Skip      []string           `group:"Gate" placeholder:"GLOB" for:"all theory data words explain" help:"Leave out the checks that match. Repeatable."`
+	Tolerance map[string]float64 `group:"Gate" placeholder:"ID=X" mapsep:"," for:"all theory data words" help:"Replace a check's tolerance; 5 points is 0.05. Repeatable."`
+	Strict    bool               `group:"Gate" for:"all theory data words" help:"Fail on INCONCLUSIVE too."`
+	Baseline  string             `group:"Gate" placeholder:"REPORT.json" for:"all theory data words" help:"Fail only on what is worse than in this earlier report."`
+}
+
+// A flag with a "positive" tag refuses 0, which the library would take for its default.
+type readingFlags struct {
+	Column      string `group:"Reading" placeholder:"NAME" help:"Column, key, npz member or tensor that holds the vectors."`
+	InputFormat string `group:"Reading" placeholder:"NAME" help:"Read the file as one of: ${formats}."`
+}
+
+type fileFlags struct {
+	Reading     readingFlags `embed:""`
+	Labels      []string     `group:"Reading" placeholder:"FILE|COLUMN" sep:"none" help:"Class labels: a column of the input, or a file. Repeat it, once a shard."`
+	LabelColumn string       `group:"Reading" placeholder:"NAME" help:"Column of the labels file that holds the labels."`
+	UnpackBits  bool         `group:"Reading" help:"Read each byte as eight binary dimensions."`
+}
+
+func (f readingFlags) options(j *job) vecfile.Options {
+	return vecfile.Options{Column: f.Column, Format: f.InputFormat, Seed: j.Seed, Stdin: j.stdin, Progress: j.progress.update}
+}
+
+func (f fileFlags) options(j *job, s checks.Settings) vecfile.Options {
+	o := f.Reading.options(j)
+	o.Labels, o.LabelColumn, o.UnpackBits = f.Labels, f.LabelColumn, f.UnpackBits
+	o.Sample, o.Classes = s.Sample, s.Classes
+	return o
+}
+
+type setFlags struct {
+	Sample      int      `group:"Method" positive:"" placeholder:"N" help:"How many rows (default 2000) or documents (default 500) to draw."`
+	Twins       int      `group:"Method" positive:"" placeholder:"N" help:"How many Gaussian twins to compare with (default 19)."`
+	Standardize bool     `group:"Method" help:"Give each column mean 0 and variance 1."`
+	Normalize   bool     `group:"Method" help:"Give each row length 1."`
+	Classes     []string `group:"Method" placeholder:"A,B" help:"The two classes of the two-class theory (default: the largest)."`
+}
+
+func (f setFlags) settings(j *job) checks.Settings {
+	s := j.settings()
+	s.Sample, s.Twins, s.Standardize, s.Normalize, s.Classes = f.Sample, f.Twins, f.Standardize, f.Normalize, f.Classes
+	return s
+}
+
+type machineFlags struct {
+	Gamma       float64 `group:"Method" positive:"" placeholder:"G" help:"Inverse regulariser of the classifier whose accuracy is reported (default 1000)."`
+	Bandwidth   float64 `group:"Method" positive:"" placeholder:"S2" help:"Bandwidth σ² of its kernel (default 1)."`
+	MinAccuracy float64 `group:"Gate" placeholder:"X" help:"Fail below this accuracy, such as 0.9."`
+}
+
+func (f machineFlags) apply(s *checks.Settings) {
+	s.Gamma, s.Bandwidth, s.MinAccuracy = f.Gamma, f.Bandwidth, f.MinAccuracy
+}
+
+type solverFlags struct {
+	Solver string `group:"Method" default:"bp" enum:"bp,bp+,omp,omp+" help:"Basis pursuit or orthogonal matching pursuit, + for non-negative: ${enum}."`
+	Ngrams int    `group:"Method" positive:"" placeholder:"N" help:"Longest n-gram in a document's bag, up to 3 (default 1)."`
+}
+
+func (f solverFlags) apply(s *checks.Settings) { s.Solver, s.NGrams = f.Solver, f.Ngrams }

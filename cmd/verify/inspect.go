@@ -1,0 +1,36 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/embedverify/generators/vecfile"
+	"example.com/embedverify/report"
+)
+
+type inspectCommand struct {
+	Files []string  `arg:"" name:"file" sep:"none" help:"Vectors: a file, several shards, a folder of them, or - for standard input."`
+	File  fileFlags `embed:""`
+}
+
+func (inspectCommand) Help() string {
+	return `Gives the format, shape, type, norms and labels, and what was skipped, as a table or as JSON.
+
+Examples:
+
+	verify inspect vectors.npy
+	verify inspect reviews.parquet --labels stars --format json`
+}
+
+func (c *inspectCommand) run(ctx context.Context, j *job) error {
+	format := report.Format(j.Format)
+	if format != report.Table && format != report.JSON {
+		return fmt.Errorf("inspect writes a table or json, not %s", format)
+	}
+	summary, err := vecfile.Inspect(ctx, c.File.options(j, j.settings()), c.Files...)
+	if err != nil {
+		return err
+	}
+	j.warn(summary.Warnings)
+	return report.Inspect(j.stdout, summary, format)
+}

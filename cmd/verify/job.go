@@ -1,0 +1,134 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/generators/vecfile"
+	"example.com/embedverify/internal/display"
+	"example.com/embedverify/report"
+)
+
+// A job is one run of a command: the shared flags, and where output goes.
+type job struct {
+	sharedFlags
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	progress       *progress
+	baseline       *report.Report
+}
+
+func (j *job) settings() checks.Settings {
+	return checks.Settings{Seed: j.Seed, Tolerances: j.Tolerance, Progress: j.progress.update}
+}
+
+// choose returns the checks that --only and --skip select. It keeps those that
+// the command cannot feed, so that a baseline which has them sees them as lost.
+// But a choice that would leave a part of the gate idle is an error.
+func (j *job) choose(s checks.Settings, needs ...checks.Need) ([]checks.Check, error) {
+	unfed := func(c checks.Check) bool { return !slices.Contains(needs, c.Needs) }
+	for _, pattern := range j.Only {
+		matched, err := checks.Select(checks.All(), []string{pattern}, nil)
+		if err != nil {
+			return nil, err
+		}
+		need := matched[0].Needs
+		if len(slices.DeleteFunc(matched, unfed)) == 0 {
+			return nil, fmt.Errorf("--only %s matches no check that can run here; it needs %s", pattern, commandFor(need))
+		}
+	}
+	list, err := checks.Select(checks.All(), j.Only, j.Skip)
+	if err != nil {
+		return nil, err
+	}
+	fed := slices.DeleteFunc(slices.Clone(list), unfed)
+	if len(fed) == 0 {
+		return nil, errors.New("--skip leaves no check to run")
+	}
+	if s.MinAccuracy > 0 && !slices.ContainsFunc(fed, func(c checks.Check) bool { return c.ID == "lssvm/accuracy" }) {
+		return nil, errors.New("--min-accuracy needs the check lssvm/accuracy, which this run leaves out")
+	}
+	return list, nil
+}
+
+func commandFor(need checks.Need) string {
+	return map[checks.Need]string{
+		checks.NeedsSet:       "verify data FILE",
+		checks.NeedsReference: "verify data FILE --reference FILE",
+		checks.NeedsWords:     "verify words TABLE",
+		checks.NeedsNothing:   "verify theory",
+	}[need]
+}
+
+// prepare refuses whatever can be refused before any large file is read.
+func (j *job) prepare(s checks.Settings, inputs ...string) (err error) {
+	if err := s.Validate(); err != nil {
+		return err
+	}
+	files := []string{j.Baseline, j.Config}
+	for _, path := range inputs {
+		// What is not a file or folder is a column's name, or an error that the reader will give.
+		shards, _ := vecfile.Files(path)
+		files = append(append(files, path), shards...)
+	}
+	if err := report.CheckPaths(j.Out, files); err != nil {
+		return err
+	}
+	if j.Baseline == "" {
+		return nil
+	}
+	if j.baseline, err = report.Load(j.Baseline); err != nil {
+		return err
+	}
+	return j.baseline.Admits(s)
+}
+
+// check runs the checks, and delivers their report.
+func (j *job) check(ctx context.Context, list []checks.Check, s checks.Settings, inputs ...checks.Input) error {
+	outcome, err := checks.Run(ctx, list, s, inputs...)
+	if err != nil {
+		return err
+	}
+	return j.deliver(report.New(list, s, outcome, inputs...))
+}
+
+// deliver judges a report, writes it wherever it was asked for, and returns its verdict as an error.
+func (j *job) deliver(r *report.Report) error {
+	r.Strict = j.Strict
+	if j.baseline != nil {
+		if err := r.Compare(j.baseline); err != nil {
+			return err
+		}
+	}
+	j.warn(r.Warnings)
+	// Files come first: a closed pipe on standard output ends the process.
+	saved := r.Save(j.Out...)
+	if err := errors.Join(saved, r.Write(j.stdout, report.Format(j.Format))); err != nil {
+		return err
+	}
+	switch r.ExitCode() {
+	case 0:
+		return nil
+	case exitFailed:
+		return errFailed
+	}
+	return errors.New(strings.Join(r.Problems(), "; "))
+}
+
+func (j *job) warn(warnings []string) {
+	j.progress.clear()
+	for _, w := range warnings {
+		fmt.Fprintln(j.stderr, "warning:", display.Text(w))
+	}
+}
+
+func merge(into, from *checks.Outcome) {
+	into.Results = append(into.Results, from.Results...)
+	into.Measures = append(into.Measures, from.Measures...)
+	into.Warnings = append(into.Warnings, from.Warnings...)
+}

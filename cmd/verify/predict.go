@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/generators/vecfile"
+	"example.com/embedverify/report"
+)
+
+type predictCommand struct {
+	Files     []string  `arg:"" name:"file" sep:"none" help:"The pilot's vectors."`
+	TrainSize []int     `group:"Machine" placeholder:"N" help:"Training sizes (default: a learning curve)."`
+	Gamma     []float64 `group:"Machine" placeholder:"G" help:"Inverse regularisers (default: the best one)."`
+	Bandwidth []float64 `group:"Machine" placeholder:"S2" help:"Kernel bandwidths σ² (default: the best one)."`
+	File      fileFlags `embed:""`
+	Set       setFlags  `embed:""`
+}
+
+func (predictCommand) Help() string {
+	return `Examples:
+
+	verify predict pilot.npy --labels labels.npy
+	verify predict pilot.npy --labels labels.npy --train-size 1000,10000 --gamma 1,1000`
+}
+
+func (c *predictCommand) run(ctx context.Context, j *job) error {
+	if c.File.Labels == nil {
+		return errors.New("predict needs class labels; give --labels FILE or --labels COLUMN")
+	}
+	s := c.Set.settings(j)
+	grid := checks.Grid{TrainSizes: c.TrainSize, Gammas: c.Gamma, Bandwidths: c.Bandwidth}
+	if err := errors.Join(grid.Validate(), j.prepare(s, slices.Concat(c.Files, c.File.Labels)...)); err != nil {
+		return err
+	}
+	set, err := vecfile.Load(ctx, c.File.options(j, s), c.Files...)
+	if err != nil {
+		return err
+	}
+	outcome, err := checks.Predict(ctx, s, set, grid)
+	if err != nil {
+		return err
+	}
+	return j.deliver(report.New(nil, s, outcome, checks.Input{Set: set}))
+}

@@ -1,0 +1,134 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/generators"
+	"example.com/embedverify/generators/vecfile"
+	"example.com/embedverify/internal/text"
+	"example.com/embedverify/report"
+)
+
+type wordsCommand struct {
+	Table   string       `arg:"" help:"Word vectors: a file, or rademacher:DIM for random signs."`
+	Corpus  corpusFlags  `embed:""`
+	Labels  []string     `group:"Reading" placeholder:"FILE|COLUMN" sep:"none" help:"The documents' labels, if they are not before a tab on each line."`
+	Reading readingFlags `embed:""`
+	Solver  solverFlags  `embed:""`
+	Set     setFlags     `embed:""`
+	Machine machineFlags `embed:""`
+
+	LabelColumn string `group:"Reading" placeholder:"NAME" help:"Column of the labels file that holds the labels."`
+}
+
+type corpusFlags struct {
+	Docs       string `group:"Reading" placeholder:"FILE" help:"Documents, one a line, or label, tab, text."`
+	TextColumn string `group:"Reading" placeholder:"NAME" help:"Column or key of the documents' file that holds the text."`
+}
+
+// zipfWords is how much of a table is read when there is no corpus to say which
+// words matter. It is about the vocabulary of a corpus of short reviews.
+const zipfWords = 20_000
+
+func (wordsCommand) Help() string {
+	return `With a table and a corpus, it also runs the checks of "verify data" on the documents' tf-idf-weighted vectors. Without a corpus, it draws Zipf documents from the table's own order.
+
+Examples:
+
+	verify words glove.txt --docs corpus.txt
+	verify words glove.txt --docs corpus.txt --only 'recovery/*' --solver omp+
+	verify words rademacher:200 --docs corpus.txt --ngrams 2`
+}
+
+func (c *wordsCommand) run(ctx context.Context, j *job) error {
+	s := c.Set.settings(j)
+	c.Machine.apply(&s)
+	c.Solver.apply(&s)
+	if c.Corpus.Docs == "" && (c.Labels != nil || c.LabelColumn != "" || c.Corpus.TextColumn != "") {
+		return errors.New("--labels, --label-column and --text-column describe a corpus; give --docs")
+	}
+	needs := []checks.Need{checks.NeedsWords}
+	if c.Corpus.Docs != "" && !strings.HasPrefix(c.Table, rademacherPrefix) {
+		needs = append(needs, checks.NeedsSet)
+	}
+	list, err := j.choose(s, needs...)
+	if err != nil {
+		return err
+	}
+	if err := j.prepare(s, append([]string{c.Table, c.Corpus.Docs}, c.Labels...)...); err != nil {
+		return err
+	}
+	words, warnings, err := c.load(ctx, j)
+	if err != nil {
+		return err
+	}
+	outcome, err := checks.Run(ctx, list, s, checks.Input{Words: words})
+	if err != nil {
+		return err
+	}
+	inputs := []checks.Input{{Words: words}}
+	if slices.Contains(needs, checks.NeedsSet) && slices.ContainsFunc(list, func(c checks.Check) bool { return c.Needs == checks.NeedsSet }) {
+		set, err := generators.DocumentVectors(words.Table, words.Documents)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.Corpus.Docs, err)
+		}
+		more, err := checks.Run(ctx, list, s, checks.Input{Set: set})
+		if err != nil {
+			return err
+		}
+		merge(outcome, more)
+		inputs[0].Set = set
+	}
+	outcome.Warnings = slices.Concat(warnings, outcome.Warnings)
+	return j.deliver(report.New(list, s, outcome, inputs...))
+}
+
+const rademacherPrefix = "rademacher:"
+
+// load reads the corpus, and then only the rows of the table that it uses.
+func (c *wordsCommand) load(ctx context.Context, j *job) (words *checks.Words, warnings []string, err error) {
+	words = &checks.Words{Corpus: c.Corpus.Docs}
+	dims, random := strings.CutPrefix(c.Table, rademacherPrefix)
+	if random {
+		if words.Rademacher, err = strconv.Atoi(dims); err != nil || words.Rademacher < 1 {
+			return nil, nil, fmt.Errorf("%s: expected a number of dimensions, as in rademacher:200", c.Table)
+		}
+	}
+	if c.Table == "-" && c.Corpus.Docs == "-" {
+		return nil, nil, errors.New("standard input can hold the table or the documents, not both")
+	}
+	if c.Corpus.Docs != "" {
+		o := readingFlags{Column: c.Corpus.TextColumn}.options(j)
+		o.Labels, o.LabelColumn = c.Labels, c.LabelColumn
+		if words.Documents, warnings, err = vecfile.LoadDocuments(ctx, o, c.Corpus.Docs); err != nil {
+			return nil, nil, err
+		}
+	}
+	if random {
+		return words, warnings, nil
+	}
+	want := func(row int, _ string) bool { return row < zipfWords }
+	if c.Corpus.Docs != "" {
+		used := vocabulary(words.Documents)
+		want = func(_ int, word string) bool { return used[word] }
+	}
+	table, more, err := vecfile.LoadWords(ctx, c.Reading.options(j), c.Table, want)
+	words.Table = table
+	return words, append(warnings, more...), err
+}
+
+func vocabulary(documents []generators.Document) map[string]bool {
+	used := map[string]bool{}
+	for _, d := range documents {
+		for _, word := range text.Tokens(d.Text) {
+			used[word] = true
+		}
+	}
+	return used
+}

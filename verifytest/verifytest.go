@@ -1,0 +1,104 @@
+// Package verifytest runs the checks from a Go test.
+//
+//	func TestEmbeddings(t *testing.T) {
+//		set := &generators.Set{X: vectors, Labels: labels}
+//		verifytest.Run(t, checks.Input{Set: set}, verifytest.Options{Baseline: "testdata/baseline.json"})
+//	}
+//
+// The test fails whenever the verify command would not exit with 0. To check a
+// file, load it with the package vecfile; this package does not import that
+// one, so a test that brings its own matrix links no file reader.
+package verifytest
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/internal/display"
+	"example.com/embedverify/report"
+)
+
+// TB is the part of [testing.TB] that Run uses. The T of a rapid property has it too.
+type TB interface {
+	Helper()
+	Context() context.Context
+	Logf(format string, args ...any)
+	Errorf(format string, args ...any)
+	Fatalf(format string, args ...any)
+}
+
+// Options are the flags of the verify command. The zero value runs every
+// built-in check that the input can feed.
+type Options struct {
+	Settings checks.Settings
+	// Checks are your own, to run beside the built-in ones.
+	Checks []checks.Check
+	// Only and Skip choose among all the checks by id; * matches anything.
+	Only, Skip []string
+	// Strict fails the test on an inconclusive result too.
+	Strict bool
+	// Baseline is the path of an earlier JSON report. With one, only what has got worse fails the test.
+	Baseline string
+	// Out lists files to save the report in, each in the format of its extension.
+	Out []string
+}
+
+// Run applies the checks to the input, logs their table, and returns the report.
+// Each check that fails is one error of the test. If the checks cannot run, the test stops.
+func Run(t TB, in checks.Input, o Options) *report.Report {
+	t.Helper()
+	r, err := run(t.Context(), in, o)
+	var table strings.Builder
+	if err == nil {
+		err = r.Write(&table, report.Table)
+	}
+	if err != nil {
+		t.Fatalf("verifytest: %v", err)
+		return nil
+	}
+	t.Logf("\n%s", table.String())
+	for _, warning := range r.Warnings {
+		t.Logf("warning: %s", display.Text(warning))
+	}
+	for _, problem := range r.Problems() {
+		t.Errorf("%s", problem)
+	}
+	return r
+}
+
+func run(ctx context.Context, in checks.Input, o Options) (*report.Report, error) {
+	list, err := checks.Select(slices.Concat(checks.All(), o.Checks), o.Only, o.Skip)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		baseline *report.Report
+		inputs   []string
+	)
+	if o.Baseline != "" {
+		if baseline, err = report.Load(o.Baseline); err != nil {
+			return nil, err
+		}
+		if err := baseline.Admits(o.Settings); err != nil {
+			return nil, err
+		}
+		inputs = []string{o.Baseline}
+	}
+	if err := report.CheckPaths(o.Out, inputs); err != nil {
+		return nil, err
+	}
+	outcome, err := checks.Run(ctx, list, o.Settings, in)
+	if err != nil {
+		return nil, err
+	}
+	r := report.New(list, o.Settings, outcome, in)
+	r.Strict = o.Strict
+	if baseline != nil {
+		if err := r.Compare(baseline); err != nil {
+			return nil, err
+		}
+	}
+	return r, r.Save(o.Out...)
+}
