@@ -42,7 +42,7 @@ func runLaw(ctx context.Context, p *Pass) error {
 	locate := func(i int) string { return usable.Census.Locate(usable.Census.Index[c.set.Rows[i]]) }
 	p.Measure(Measure{
 		ID: "largest-deviation", Value: worst.Size, Rows: n,
-		Note: locate(worst.I) + " and " + locate(worst.J),
+		Note: "rows " + locate(worst.I) + " and " + locate(worst.J),
 	})
 	twins, _ := c.overTwins(func(o observation) float64 { return o.deviation.Size })
 	p.Measure(Measure{ID: "largest-deviation-twin", Value: twins, Rows: n})

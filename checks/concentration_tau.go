@@ -38,7 +38,7 @@ func runTau(ctx context.Context, p *Pass) error {
 	if err != nil {
 		return err
 	}
-	p.Measure(estimateMeasure("tau", tauEstimate(s), Plain, len(s.Rows)))
+	p.Measure(estimateMeasure("tau", stats.AroundLog(s.Tau, 3*tauError(s)), Plain, len(s.Rows)))
 
 	var worst stats.Estimate
 	var note string
@@ -54,14 +54,15 @@ func runTau(ctx context.Context, p *Pass) error {
 	return reportAdvised(ctx, p, f, fewDirections)
 }
 
-// tauEstimate returns τ̂, which is in proportion to the rows' mean squared distance from their centre.
-func tauEstimate(s *prep.Set) stats.Estimate {
+// tauError returns the relative standard error of τ̂, which is in proportion to
+// the rows' mean squared distance from their centre.
+func tauError(s *prep.Set) float64 {
 	squares := make([]float64, len(s.Rows))
 	for i := range squares {
 		squares[i] = linalg.Dot(s.X.RawRowView(i), s.X.RawRowView(i))
 	}
 	mean, sd := stat.MeanStdDev(squares, nil)
-	return stats.AroundLog(s.Tau, 3*sd/mean/math.Sqrt(float64(len(squares))))
+	return sd / mean / math.Sqrt(float64(len(squares)))
 }
 
 // distanceSpread returns sd/mean of the distances between the given rows.

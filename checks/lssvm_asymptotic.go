@@ -55,9 +55,9 @@ func runAsymptotic(ctx context.Context, p *Pass) error {
 	p.Measure(Measure{ID: "mean-gap", Value: dims * m.MeanGap, Rows: n, Note: "‖Δμ‖² of " + note})
 	p.Measure(Measure{ID: "trace-gap", Value: math.Sqrt(dims) * (m.Trace[0] - m.Trace[1]), Rows: n, Note: "tr(C1 − C2)/√p of " + note})
 
-	f, err := accuracyGap(ctx, p, lssvmAccuracy, func(*comparison) float64 { return machine.Accuracy() })
+	a, err := compareAccuracy(ctx, p, lssvmAccuracy)
 	if err != nil {
 		return err
 	}
-	return reportAdvised(ctx, p, f, fewDirections)
+	return reportAdvised(ctx, p, a.finding(machine.Accuracy()), fewDirections)
 }

@@ -1,11 +1,6 @@
 package checks
 
-import (
-	"context"
-	"fmt"
-
-	"example.com/embedverify/internal/stats"
-)
+import "context"
 
 var _ = register(Check{
 	ID: "lssvm/twin",
@@ -19,46 +14,16 @@ var _ = register(Check{
 	},
 	Unit:      Share,
 	Tolerance: 0.05,
-	Run: func(ctx context.Context, p *Pass) error {
-		return reportTwinAccuracy(ctx, p, lssvmAccuracy)
-	},
-	reads: readAccuracy | readLaw,
+	Run:       runTwinAccuracy,
+	reads:     readAccuracy | readLaw,
 })
 
-func lssvmAccuracy(o observation) float64 { return o.accuracy }
-
-func reportTwinAccuracy(ctx context.Context, p *Pass, accuracy func(observation) float64) error {
-	f, err := accuracyGap(ctx, p, accuracy, func(c *comparison) float64 {
-		mean, _ := c.overTwins(accuracy)
-		return mean
-	})
+func runTwinAccuracy(ctx context.Context, p *Pass) error {
+	a, err := compareAccuracy(ctx, p, lssvmAccuracy)
 	if err != nil {
 		return err
 	}
-	return reportAdvised(ctx, p, f, notGaussian)
+	return reportAdvised(ctx, p, a.finding(a.twins), notGaussian)
 }
 
-// accuracyGap compares an accuracy on the two classes with the expected one.
-func accuracyGap(ctx context.Context, p *Pass, accuracy func(observation) float64, expect func(*comparison) float64) (Finding, error) {
-	pair, err := preparedPair.get(ctx, p)
-	if err != nil {
-		return Finding{}, err
-	}
-	c, err := compared.get(ctx, p)
-	if err != nil {
-		return Finding{}, err
-	}
-	n, measured, expected := len(pair.Rows), accuracy(c.own), expect(c)
-	f := estimateFinding(stats.Around(measured-expected, c.accuracyHalfWidth(accuracy, n)).Abs().Clip(0, 1), n)
-	f.Measured, f.Expected = &measured, &expected
-	switch {
-	case min(measured, expected) > 0.99:
-		f.Note = "agreement at 100% shows little"
-	case min(measured, expected) > 0.45 && max(measured, expected) < 0.55:
-		f.Note = "agreement at 50% shows little"
-	}
-	if pair != c.set {
-		f.Note = join("; ", fmt.Sprintf("classes %q and %q", pair.Names[0], pair.Names[1]), f.Note)
-	}
-	return f, nil
-}
+func lssvmAccuracy(o observation) float64 { return o.accuracy }

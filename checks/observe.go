@@ -21,16 +21,12 @@ const (
 	readAccuracy
 )
 
-// leadingCount is fixed, so that Lanczos takes the same steps whichever checks are selected.
-const leadingCount = 4
-
 // An observation is what was read off a set, or off one of its twins.
 type observation struct {
 	law       kernel.Law
 	deviation kernel.Deviation
-	// The leading eigenpairs of K.
-	values  []float64
-	vectors *mat.Dense
+	// The leading eigenpairs of K, for all rows and for the two-class pair.
+	eigen, pairEigen eigenpairs
 	// Of the two-class pair: the accuracy of spectral clustering, and the LS-SVM's
 	// leave-one-out accuracy and scores less thresholds, at γ = 1.
 	clustering, accuracy float64
@@ -72,7 +68,7 @@ func (o *observer) observe(t *mat.Dense) (seen observation, err error) {
 		kernel.RBF(o.k, t, 1)
 	}
 	if whole&(readEigen|readClustering) != 0 {
-		if seen.values, seen.vectors, err = kernel.Leading(o.k, leadingCount); err != nil {
+		if seen.eigen, err = leadingPairs(o.k); err != nil {
 			return seen, err
 		}
 	}
@@ -80,17 +76,18 @@ func (o *observer) observe(t *mat.Dense) (seen observation, err error) {
 }
 
 func (o *observer) observePair(seen *observation) (err error) {
-	k, vectors := o.k, seen.vectors
+	k := o.k
+	seen.pairEigen = seen.eigen
 	if o.block != nil {
 		k = o.block
 	}
 	if o.reads&readClustering != 0 {
 		if o.block != nil {
-			if _, vectors, err = kernel.Leading(k, 2); err != nil {
+			if seen.pairEigen, err = leadingPairs(k); err != nil {
 				return err
 			}
 		}
-		seen.clustering = kernel.Cluster(vectors.RawRowView(1), o.pair.Class)
+		seen.clustering = kernel.Cluster(seen.pairEigen.vectors.RawRowView(1), o.pair.Class)
 	}
 	if o.reads&readAccuracy != 0 {
 		y := lssvm.Signs(o.pair.Class)

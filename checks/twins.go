@@ -95,16 +95,3 @@ func (c *comparison) overTwins(figure func(observation) float64) (mean, half flo
 // unseenShare is the share of n rows that a kind of row can hold and still be
 // absent 1 time in 200. No interval on a share of rows can be narrower.
 func unseenShare(n int) float64 { return math.Log(200) / float64(n) }
-
-// accuracyHalfWidth is the half-width for the gap between an accuracy on n rows
-// and what its moments predict. The twins show how far that gap moves in
-// Gaussian data. They say nothing of rows that are plainly not Gaussian, for
-// which the half-width is at least the binomial one.
-func (c *comparison) accuracyHalfWidth(accuracy func(observation) float64, n int) float64 {
-	_, half := c.overTwins(accuracy)
-	half = math.Hypot(half, unseenShare(n))
-	if a := accuracy(c.own); c.lawGap().Low > 0 {
-		half = max(half, stats.Z99*math.Sqrt(a*(1-a)/float64(n)))
-	}
-	return half
-}

@@ -1,21 +1,42 @@
 package checks
 
-import "context"
+import (
+	"context"
+	"math"
+
+	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/stats"
+)
 
 var _ = register(Check{
 	ID: "universality/clustering",
 	Doc: Doc{
 		Claim: "Spectral clustering finds the two classes as well as it does in Gaussian rows with the same moments.",
 		Method: "The rows of the two classes are split by the sign of K's second eigenvector. The error is the gap between " +
-			"the accuracy of that split and its mean over the twins. The interval is that of lssvm/twin.",
+			"the accuracy of that split and its mean over the twins. The interval is that of lssvm/twin; for rows that are " +
+			"plainly not Gaussian, it widens by the twins' own binomial error, and by how far another sample would turn the eigenvector.",
 		Tolerance: "Twice that of lssvm/twin. With no labels to steer it, the eigenvector turns freely between directions " +
 			"of nearly equal variance, and Gaussian twins of one set differ by several points.",
 		Failure: "The class means and covariances do not predict what unsupervised methods will find in these rows.",
 	},
 	Unit:      Share,
 	Tolerance: 0.10,
-	Run: func(ctx context.Context, p *Pass) error {
-		return reportTwinAccuracy(ctx, p, func(o observation) float64 { return o.clustering })
-	},
-	reads: readClustering | readLaw,
+	Run:       runClustering,
+	reads:     readClustering | readLaw,
 })
+
+func runClustering(ctx context.Context, p *Pass) error {
+	a, err := compareAccuracy(ctx, p, func(o observation) float64 { return o.clustering })
+	if err != nil {
+		return err
+	}
+	if e := a.with.own.pairEigen; a.unlikeTwins {
+		// Such rows move the twins' eigenvector in ways that the set's does not share.
+		theirs := stats.Z99 * math.Sqrt(a.twins*(1-a.twins)/float64(len(a.pair.Rows)))
+		a.measured = stats.Around(a.measured.Value, math.Hypot(a.measured.High-a.measured.Value, theirs))
+		a.measured = widenedBy(a.measured, e.turns(e.linear(a.pair.X)), func(t turn) float64 {
+			return kernel.Cluster(e.second(t), a.pair.Class)
+		})
+	}
+	return reportAdvised(ctx, p, a.finding(a.twins), notGaussian)
+}

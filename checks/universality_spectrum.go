@@ -13,7 +13,8 @@ var _ = register(Check{
 	Doc: Doc{
 		Claim: "The kernel matrix's leading eigenvalues are those of Gaussian rows with the same moments.",
 		Method: "The error is the largest of |log(λ/the twins' λ)| over the four leading eigenvalues of K, which is about their relative gap. " +
-			"The interval adds two variances: that between twins, and that which comes from an eigenvector that rests on fewer rows than the twins' do.",
+			"The interval adds two variances: that between twins, and that of the rows' influence on the eigenvalue, " +
+			"less the part that acts through the covariance and so on the twins too.",
 		Tolerance: "An eigenvalue that is 20% off moves a spike's distance from the bulk, and a ridge's effect on it, by as much; " +
 			"smaller gaps are common in embeddings whose accuracy the twins predict well.",
 		Failure: "A few rows carry much of the variance along a leading direction, or the rows' lengths are uneven. " +
@@ -33,20 +34,13 @@ func runSpectrum(ctx context.Context, p *Pass) error {
 	own, twins := Series{Name: "set", Mark: Points}, Series{Name: "Gaussian twin", Mark: Dashed}
 	var worst stats.Estimate
 	at := 0
-	for k := range c.own.values {
+	linear, tau := c.own.eigen.linear(c.set.X), tauError(c.set)
+	for k := range c.own.eigen.values {
 		// An eigenvalue under 1e-9 of the first is rounding error.
-		logValue := func(o observation) float64 { return math.Log(max(o.values[k], 1e-9*o.values[0])) }
-		// To first order, leaving row i out changes log(λ/n) by 1/n − vi².
-		unevenness := func(o observation) (sum float64) {
-			for _, v := range o.vectors.RawRowView(k) {
-				sum += math.Pow(v*v-1/float64(n), 2)
-			}
-			return sum
-		}
+		logValue := func(o observation) float64 { return math.Log(max(o.eigen.values[k], 1e-9*o.eigen.values[0])) }
 		mean, half := c.overTwins(logValue)
-		usual, _ := c.overTwins(unevenness)
 		gap := logValue(c.own) - mean
-		half = math.Sqrt(half*half + stats.Z99*stats.Z99*math.Abs(unevenness(c.own)-usual) + math.Pow(unseenShare(n), 2))
+		half = math.Hypot(math.Hypot(half, unseenShare(n)), stats.Z99*math.Hypot(c.own.eigen.noise(k, k, linear), tau))
 		if math.Abs(gap) > worst.Value {
 			at = k
 		}
@@ -55,7 +49,7 @@ func runSpectrum(ctx context.Context, p *Pass) error {
 		twins.X, twins.Y = own.X, append(twins.Y, mean/math.Ln10)
 	}
 	f := estimateFinding(worst, n)
-	f.Measured, f.Expected = &c.own.values[at], new(math.Pow(10, twins.Y[at]))
+	f.Measured, f.Expected = &c.own.eigen.values[at], new(math.Pow(10, twins.Y[at]))
 	f.Advice = fmt.Sprintf("eigenvalue %d is furthest from the twin's", at+1)
 	f.Plot = &Plot{Title: "The kernel's leading eigenvalues", XLabel: "rank", YLabel: "log₁₀ eigenvalue", Series: []Series{own, twins}}
 	return reportAdvised(ctx, p, f, notGaussian)

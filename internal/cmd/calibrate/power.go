@@ -39,7 +39,7 @@ func departures(n int) []departure {
 	}
 	drifted := func(sd float64) source { return withDrift(sets("", flat), noisy(sd)) }
 	outliers := broken(func(by float64) edit { return shifted(20, by) })
-	halved := broken(func(by float64) edit { return shrunk(1 / by) })
+	halved := func(by float64) source { return sets("", generators.PaperMixture(n, 4*p, 1.2), shrunk(1/by)) }
 	// The two classes lie in the rare rows' direction, so that those rows can turn the eigenvector away from them.
 	rare := broken(func(by float64) edit {
 		return func(rng *rand.Rand, _ int, row []float64) {
