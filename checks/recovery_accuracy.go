@@ -1,0 +1,72 @@
+package checks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"example.com/embedverify/internal/logistic"
+)
+
+var _ = register(Check{
+	ID: "recovery/accuracy", Needs: NeedsWords, Unit: Share, Tolerance: 0.05, Run: checkCompressedAccuracy,
+	Doc: Doc{
+		Claim: "A linear classifier loses no more to the compression than it does with random vectors, and little with enough of those.",
+		Method: `Up to 10,000 documents of the two largest classes, or of --classes, are used, whatever --sample is. Each bag x is scaled to length 1. Logistic regression is fitted to x and to Ax, with one fixed penalty, and scored by 5-fold cross-validation. The measure recovery/accuracy has each of the accuracies.
+
+For a table, the error is any shortfall against Rademacher vectors of the same size. For rademacher:DIM, it is any shortfall against the uncompressed bags. The theorem promises that only from about k·ln V/ε² dimensions, for documents of k distinct words out of V; below that for ε = ¼, the accuracies are reported and the check is skipped.`,
+		Tolerance: "5 points. The interval is for the sampling of documents, and one draw of the random vectors moves the accuracy by a further point or two.",
+		Failure:   "The sums of these vectors hide the classes more than random sums do. A PASS does not mean that nothing is lost: compare with the uncompressed accuracy.",
+	},
+})
+
+func checkCompressedAccuracy(ctx context.Context, p *Pass) error {
+	err := reportCompressedAccuracy(ctx, p)
+	if errors.Is(err, logistic.ErrNotConverged) {
+		return inapplicable(err.Error() + "; try shorter documents")
+	}
+	return err
+}
+
+func reportCompressedAccuracy(ctx context.Context, p *Pass) error {
+	const epsilon = 0.25
+	c, err := corpusOfWords.get(ctx, p)
+	if err != nil {
+		return err
+	}
+	task, err := newTextTask(p, c)
+	if err != nil {
+		return err
+	}
+	full, err := task.validate(ctx, p, "accuracy, uncompressed", task.uncompressed())
+	if err != nil {
+		return err
+	}
+	measured, err := task.validate(ctx, p, "accuracy, Rademacher", task.compressed(c.rademacher(p, c.dims)))
+	if err != nil {
+		return err
+	}
+	expected, against := full, "the uncompressed bags"
+	if c.table != nil {
+		expected, against = measured, "Rademacher vectors of the same size"
+		if measured, err = task.validate(ctx, p, "accuracy", task.compressed(c.table)); err != nil {
+			return err
+		}
+	}
+	measureShare(p, "recovery/accuracy", "", measured)
+	if c.table != nil {
+		measureShare(p, "recovery/accuracy", baselineCase, expected)
+	}
+	measureShare(p, "recovery/accuracy", "uncompressed", full)
+	if need := float64(c.medianLength()) * math.Log(float64(len(c.words))) / (epsilon * epsilon); c.table == nil && float64(c.dims) < need {
+		return inapplicable(fmt.Sprintf("%.1f%% against %.1f%% uncompressed, but the theorem promises nothing under about %.0f dimensions; pass as many to judge it",
+			100*documentShare(measured).Value, 100*documentShare(full).Value, math.Ceil(need)))
+	}
+	f := estimateFinding(documentLead(measured, expected).Shortfall(0), len(measured))
+	f.Measured, f.Expected = new(documentShare(measured).Value), new(documentShare(expected).Value)
+	f.Note = fmt.Sprintf("%q against %q; expected: %s", task.classes[0], task.classes[1], against)
+	f.Advice = fmt.Sprintf("the sums lose %.1f points; try more dimensions", 100*f.Error)
+	p.Report(f)
+	return nil
+}

@@ -1,0 +1,44 @@
+package checks
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+var _ = register(Check{
+	ID: "recovery/hyperplane", Needs: NeedsWords, Unit: Share, Tolerance: 0.05, Run: checkHyperplaneShare,
+	Doc: Doc{
+		Claim: "A document's words have a supporting hyperplane at least as often as they do with random vectors.",
+		Method: `A hyperplane supports a document if it passes through the unit vectors of its words, and has every other word strictly on the origin's side. Non-negative basis pursuit then recovers the document, whatever its counts (see recovery/donoho-tanner). The test ends with such a hyperplane, or with a proof that there is none.
+
+The shares, the error and its interval are as in recovery/documents.`,
+		Tolerance: "As in recovery/documents: 5 points, or 10 for rademacher:DIM.",
+		Failure:   "Other words crowd among those of a document. A word that shares its vector with another never has a hyperplane, even if a solver happens to choose it.",
+	},
+})
+
+func checkHyperplaneShare(ctx context.Context, p *Pass) error {
+	s, err := sampledBags.get(ctx, p)
+	if err != nil {
+		return err
+	}
+	t, err := newContest(ctx, p, s, true, func(words *mat.Dense, measureCase string) ([]float64, error) {
+		scores, err := s.faces(ctx, p, join(", ", "hyperplanes", measureCase), words)
+		if err == nil {
+			measureShare(p, "recovery/hyperplane-share", measureCase, scores)
+		}
+		return scores, err
+	})
+	if err != nil {
+		return err
+	}
+	t.allowPrediction(p)
+	f, err := t.finding()
+	if err != nil {
+		return err
+	}
+	f.Plot = s.plotByLength("Documents with a supporting hyperplane", t)
+	p.Report(f)
+	return nil
+}

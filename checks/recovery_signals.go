@@ -1,0 +1,54 @@
+package checks
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/internal/seed"
+)
+
+var _ = register(Check{
+	ID: "recovery/random-signals", Needs: NeedsWords, Unit: Share, Tolerance: 0.10, Run: checkRandomSignals,
+	Doc: Doc{
+		Claim: "On random sparse vectors the table has no lead over random vectors: what it gains on documents comes from the language.",
+		Method: `Each sampled document's counts are moved to words drawn uniformly, and given random signs (none for a non-negative solver). These are recovered as in recovery/documents, without clipping. The error is any lead of the table over Rademacher vectors.
+
+For rademacher:DIM, expected is what the phase transition predicts, and the error is two-sided.`,
+		Tolerance: "10 points: equal shares are the usual outcome, and 500 signals must be enough to pass them. Real documents show leads of 30 points and more.",
+		Failure:   "The table is a better sensing matrix than a random one for any signal, as a designed code can be, so a lead on documents says little about language. Arora et al. go further, and report that trained vectors do worse than random ones here. The two shares show whether yours do.",
+	},
+})
+
+func checkRandomSignals(ctx context.Context, p *Pass) error {
+	s, err := sampledBags.get(ctx, p)
+	if err != nil {
+		return err
+	}
+	s = s.randomSignals(p)
+	t, err := newContest(ctx, p, s, solverMethod(p.Settings.Solver).NonNegative, func(words *mat.Dense, measureCase string) ([]float64, error) {
+		r, err := s.read(ctx, p, join(", ", "random signals", measureCase), words, false)
+		if err == nil {
+			r.measure(p, "recovery/signals-", measureCase)
+		}
+		return r.exact, err
+	})
+	if err != nil {
+		return err
+	}
+	f, err := t.finding()
+	if err != nil {
+		return err
+	}
+	if !t.predicted {
+		lead := documentLead(t.expected, t.measured).Shortfall(0)
+		f.Error, f.Low, f.High = lead.Value, lead.Low, lead.High
+	}
+	f.Plot = s.plotByLength("Random signals recovered exactly", t)
+	p.Report(f)
+	return nil
+}
+
+func (s bagSample) randomSignals(p *Pass) bagSample {
+	return s.scrambled(seed.Rand(p.Settings.Seed, "recovery/signals"), !solverMethod(p.Settings.Solver).NonNegative)
+}
