@@ -21,7 +21,7 @@ var _ = register(Check{
 with φ the normal density and Q its upper tail; drop the 2 for non-negative signals. Around it, the share follows a normal curve whose width has a formula too. Each case solves for 240 signals, on 24 Gaussian or Rademacher matrices, at that dimension or one width to either side.
 
 The controls put the transition at d = 2k, and use the signed formula for non-negative signals.`,
-		Tolerance: "4.9 binomial standard errors, and 5 points for the formula's error at these small sizes.",
+		Tolerance: "4.9 binomial standard errors, plus the formula's own error. It is an upper bound, and at these sizes is about half a dimension too high for Gaussian matrices (8 points are allowed). Columns of equal length help a little, which makes that up to two dimensions for Rademacher ones (18 points).",
 		Failure:   "The formula or the solver is wrong, and so is the dimension that 'verify words' advises.",
 	},
 	Run: proveAll(
@@ -60,7 +60,8 @@ func transitionCases(nonNegative bool) *rapid.Generator[transitionCase] {
 }
 
 func transitionTheorem(name string, nonNegative bool, cases *rapid.Generator[transitionCase]) theorem[transitionCase] {
-	const matrices, each, formulaError = 24, 10, 0.05
+	const matrices, each = 24, 10
+	formulaError := map[sensingFamily]float64{gaussianFamily: 0.08, rademacherFamily: 0.18}
 	try := func(ctx context.Context, c transitionCase, rng *rand.Rand) (trial, error) {
 		share := 0.0
 		for range matrices {
@@ -75,7 +76,7 @@ func transitionTheorem(name string, nonNegative bool, cases *rapid.Generator[tra
 			}
 		}
 		noise := math.Sqrt(c.chance * (1 - c.chance) / (matrices * each))
-		return trialNear("the share recovered", share, c.chance, theoremSigmas*noise+formulaError), nil
+		return trialNear("the share recovered", share, c.chance, theoremSigmas*noise+formulaError[c.family]), nil
 	}
 	return theorem[transitionCase]{name: name, cases: cases, count: 6, try: try}
 }
