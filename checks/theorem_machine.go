@@ -76,7 +76,7 @@ func (m modelMachine) meanAllowance(a int) float64 {
 // varies with the rows scored, and with the length of the trained direction:
 // its noise is a sum over the effective dimensions, and also lies along Δμ.
 func (m modelMachine) spreadAllowance(a int) float64 {
-	dims := math.Pow(m.pop.Trace[a], 2) / m.pop.Square[a]
+	dims := m.pop.Trace[a] * m.pop.Trace[a] / m.pop.Square[a]
 	h, along := 1/float64(m.N1)+1/float64(m.N2), m.pop.Along[a]
 	alongGap := h * along * math.Pow(max(m.pop.norm[0], m.pop.norm[1])/(along+h*m.pop.Square[a]), 2)
 	return theoremSigmas*math.Sqrt((0.5/float64(m.rows(a))+1/dims+alongGap)/float64(m.sets)) + m.slack

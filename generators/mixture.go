@@ -92,6 +92,9 @@ func (m Mixture) rows() (n int, err error) {
 		if len(c.Mean) > m.Dims {
 			return 0, fmt.Errorf("class %d has a mean of %d entries in %d dimensions", a, len(c.Mean), m.Dims)
 		}
+		if !(floats.Norm(c.Mean, 1) < math.Inf(1)) {
+			return 0, fmt.Errorf("class %d has a mean that is not finite", a)
+		}
 		n += c.Rows
 	}
 	return n, nil

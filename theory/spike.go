@@ -41,10 +41,10 @@ func (s Spike) AlignmentError() float64 {
 	a1, u := 1/length, length/s.Theta
 	lambda := length + u
 	d1 := c*u*u - length*length
-	d2 := 2 * (c*c*math.Pow(u, 3) + math.Pow(length, 3))
-	d3 := 6 * (math.Pow(c, 3)*math.Pow(u, 4) - math.Pow(length, 4))
+	d2 := 2 * (c*c*u*u*u + length*length*length)
+	d3 := 6 * (c*c*c*math.Pow(u, 4) - math.Pow(length, 4))
 	a2 := -1 / d1
-	a3 := d2 * math.Pow(a2, 3) / 2
+	a3 := d2 * a2 * a2 * a2 / 2
 	a4 := (3*d2*d2 - d1*d3) * math.Pow(a2, 5) / 6
 
 	b := 1/lambda - 2*a3/a2
