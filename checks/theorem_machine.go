@@ -96,22 +96,22 @@ func (m modelMachine) accuracyAllowance(weight float64) float64 {
 	return theoremSigmas*math.Hypot(byMeans, binomial) + bias
 }
 
-// A scoring holds each row's label, and its score and threshold when it is left out.
-type scoring struct {
+// heldOutScores hold each row's label, and its score and threshold when it is left out.
+type heldOutScores struct {
 	y, scores, thresholds []float64
 }
 
 // right reports whether row i is on its label's side of its threshold.
-func (s scoring) right(i int) bool { return (s.scores[i] > s.thresholds[i]) == (s.y[i] > 0) }
+func (s heldOutScores) right(i int) bool { return (s.scores[i] > s.thresholds[i]) == (s.y[i] > 0) }
 
-func (s sketch) score(k *mat.Dense, class []int) (scoring, error) {
+func (s sketch) score(k *mat.Dense, class []int) (heldOutScores, error) {
 	y := lssvm.Signs(class)
 	scores, err := lssvm.LeaveOneOut(k, y, s.gamma)
-	return scoring{y: y, scores: scores, thresholds: lssvm.Thresholds(y)}, err
+	return heldOutScores{y: y, scores: scores, thresholds: lssvm.Thresholds(y)}, err
 }
 
 // scoreRBF turns the squared distances t into the kernel matrix.
-func (s sketch) scoreRBF(t *mat.Dense, class []int) (scoring, error) {
+func (s sketch) scoreRBF(t *mat.Dense, class []int) (heldOutScores, error) {
 	kernel.RBF(t, t, s.bandwidth)
 	return s.score(t, class)
 }

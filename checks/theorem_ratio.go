@@ -78,7 +78,7 @@ func (k kernelPair) compare(_ context.Context, s sketch, rng *rand.Rand) (trial,
 		}
 		t := set.squaredDistances()
 		kernel.Quadratic(quadratic, t, m.pop.tau, k.value, k.ratio*k.scale*m.Kernel.F1, k.scale*m.Kernel.F2)
-		var scored [2]scoring
+		var scored [2]heldOutScores
 		if scored[0], err = s.score(quadratic, set.class); err != nil {
 			return trial{}, err
 		}
