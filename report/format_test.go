@@ -5,6 +5,7 @@ import (
 	"html"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -96,6 +97,17 @@ func TestTableFitsAnyFigures(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestManyControlsKeepTheirCounterexamplesBack(t *testing.T) {
+	control := with(result("a/b", 2, 0, 1), checks.Rejected)
+	control.Note = "counterexample n=2"
+	for n, shown := range map[int]bool{fewControls: true, fewControls + 1: false} {
+		table := render(t, of(slices.Repeat([]checks.Result{control}, n)...), Table)
+		if strings.Contains(table, control.Note) != shown || strings.Contains(table, "--only ID") == shown {
+			t.Errorf("with %d controls:\n%s", n, table)
+		}
+	}
 }
 
 func TestColourIsOnlyOnVerdicts(t *testing.T) {

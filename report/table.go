@@ -9,13 +9,18 @@ import (
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
+	"example.com/embedverify/checks"
 	"example.com/embedverify/internal/display"
 )
 
 // Table is text for a terminal, at most 100 columns wide.
 var Table = register("table", encoder{[]string{".txt"}, encodeTable})
 
-const tableWidth = 100
+const (
+	tableWidth = 100
+	// fewControls is the most controls whose counterexamples do not bury the verdicts.
+	fewControls = 10
+)
 
 // A terminal collects lines of text.
 type terminal struct {
@@ -124,16 +129,31 @@ func (t terminal) section(s section) error {
 	}
 	write(s.Kind, figures[0], s.Judged)
 	t.line(strings.Repeat("─", min(tableWidth, nameWidth+2+figuresWidth+min(badgeWidth, 2)+badgeWidth)))
+	withheld := false
 	for i, w := range s.Rows {
 		if w.Case != "" && (i == 0 || s.Rows[i-1].ID != w.ID) {
 			t.hanging("", w.ID)
 		}
 		write(w.name(), figures[i+1], t.paint(w.Badge))
-		if !w.Blocks && (i == 0 || w.Note != s.Rows[i-1].Note || s.Judged != "") {
+		switch {
+		case w.Blocks: // Its note ends the report.
+		case len(s.Rows) > fewControls && w.result != nil && w.result.Verdict == checks.Rejected:
+			withheld = withheld || w.Note != ""
+		case s.Judged == "" && s.sameNote(i, i+1): // The last of the run has it.
+		case s.Judged == "" && s.sameNote(i, i-1):
+			t.hanging("    ↳ ", "each: "+w.Note)
+		default:
 			t.hanging("    ↳ ", w.Note)
 		}
 	}
+	if withheld {
+		t.line("To see the case that rejected a control, run its check alone, with --only ID.")
+	}
 	return nil
+}
+
+func (s section) sameNote(i, j int) bool {
+	return j >= 0 && j < len(s.Rows) && s.Rows[i].Note != "" && s.Rows[i].Note == s.Rows[j].Note
 }
 
 // name returns a row's id, or its case to stand under the id.
