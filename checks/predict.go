@@ -23,25 +23,42 @@ import (
 // proportions. The larger class, or the first of s.Classes, has label −1. The
 // outcome has no results; its warnings say when the forecasts are less sure.
 func Predict(ctx context.Context, s Settings, pilot *generators.Set, grid Grid) (*Outcome, error) {
-	if pilot == nil {
-		return nil, errors.New("predict needs a labelled set")
-	}
 	if err := grid.Validate(); err != nil {
 		return nil, err
 	}
-	return Run(ctx, []Check{{ID: "predict/accuracy", Run: func(ctx context.Context, p *Pass) error {
-		pair, err := preparedPair.get(ctx, p)
-		if why, ok := errors.AsType[inapplicable](err); ok {
-			return inputError{fmt.Errorf("cannot predict: %s", string(why))}
-		}
-		if err != nil {
-			return err
+	return withPair(ctx, s, pilot, "predict", func(p *Pass, all, pair *prep.Set) error {
+		if len(all.Names) > 2 {
+			p.Warn(fmt.Sprintf("the forecasts are for %q against %q alone, of %d classes; --classes names another pair",
+				pair.Names[0], pair.Names[1], len(all.Names)))
 		}
 		if err := predictGrid(ctx, p, pair, grid); err != nil {
 			return err
 		}
 		return doubtPilot(ctx, p, pair)
-	}}}, s, Input{Set: pilot})
+	})
+}
+
+// withPair cleans, samples and prepares a set as a run does, and gives do all
+// its classes and the pair. A set with no pair is an error, which names the task.
+func withPair(ctx context.Context, s Settings, set *generators.Set, task string, do func(p *Pass, all, pair *prep.Set) error) (*Outcome, error) {
+	if set == nil {
+		return nil, fmt.Errorf("cannot %s without a labelled set", task)
+	}
+	return Run(ctx, []Check{{ID: task, Run: func(ctx context.Context, p *Pass) error {
+		pair, err := preparedPair.get(ctx, p)
+		if why, ok := errors.AsType[inapplicable](err); ok {
+			return inputError{fmt.Errorf("cannot %s: %s", task, string(why))}
+		}
+		if err != nil {
+			return err
+		}
+		all, err := prepared.get(ctx, p)
+		if err != nil {
+			return err
+		}
+		p.reported = true
+		return do(p, all, pair)
+	}}}, s, Input{Set: set})
 }
 
 func predictGrid(ctx context.Context, p *Pass, pair *prep.Set, grid Grid) error {
@@ -79,17 +96,8 @@ func predictGrid(ctx context.Context, p *Pass, pair *prep.Set, grid Grid) error 
 	return nil
 }
 
-// doubtPilot warns of classes that are left out, and of a pilot that is plainly
-// not what the theory behind the forecasts assumes.
+// doubtPilot warns of a pair that is plainly not what the theory behind the forecasts assumes.
 func doubtPilot(ctx context.Context, p *Pass, pair *prep.Set) error {
-	set, err := prepared.get(ctx, p)
-	if err != nil {
-		return err
-	}
-	if len(set.Names) > 2 {
-		p.Warn(fmt.Sprintf("the forecasts are for %q against %q alone, of %d classes; --classes names another pair",
-			pair.Names[0], pair.Names[1], len(set.Names)))
-	}
 	list, err := Select(All(), []string{"concentration/law", "universality/*", "lssvm/twin"}, nil)
 	if err != nil {
 		return err

@@ -2,7 +2,7 @@ package checks
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -30,6 +30,9 @@ type forecast struct {
 // the scaling of the noise makes.
 const modelError, changeError = 0.03, 0.15
 
+// Scores are differences of numbers near 1, so under this spread rounding would decide them.
+const leastSpread = 1e-13
+
 // forecast finds the fit of the pilot that has the machine's κ, and so its mean
 // scores, and then scales the noise of that fit to the machine's size.
 func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (forecast, error) {
@@ -40,6 +43,10 @@ func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (fore
 	rows := len(p.pair.Rows)
 	freedom := at.geometric(max(0, at.from.Freedom()), max(0, at.to.Freedom()))
 	scaled := at.forecast(theory.NoiseRatio(rows, size, min(freedom, float64(min(rows, size)-2))))
+	if !(scaled.Spread > leastSpread) || !finite(scaled.Recall[0]+scaled.Recall[1]) {
+		return forecast{}, inputError{fmt.Errorf("cannot predict at gamma %g and bandwidth %g: the rows of a class get the same score, "+
+			"to within rounding; raise either, unless the rows are all equally far apart", gamma, p.bandwidth)}
+	}
 
 	share := float64(p.pair.Sizes[1]) / float64(rows)
 	accuracy := func(f theory.Forecast) float64 { return (1-share)*f.Recall[0] + share*f.Recall[1] }
@@ -55,13 +62,8 @@ func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (fore
 	// mean label, less the part of it that the features explain.
 	trained := min(max(math.Round(share*float64(size)), 1), float64(size-1)) / float64(size)
 	f.threshold = 2*share - 1 + scaled.Threshold + (trained-share)*(2-scaled.Gap)
-	if !finite(f.accuracy.Low + f.accuracy.High + f.threshold) {
-		return f, inputError{errScoresAlike}
-	}
 	return f, nil
 }
-
-var errScoresAlike = errors.New("cannot predict: every row of a class gets the same score, as when all the rows are equally far apart")
 
 // forecast interpolates the forecasts of the two rungs.
 func (p ridgePlace) forecast(noiseRatio float64) theory.Forecast {
@@ -82,9 +84,6 @@ func (p ridgePlace) forecast(noiseRatio float64) theory.Forecast {
 func forecastInterval(accuracy, unscaled, excess float64, rows int) stats.Estimate {
 	edge := 0.5 / float64(rows)
 	probit := func(a float64) float64 { return distuv.UnitNormal.Quantile(min(max(a, edge), 1-edge)) }
-	if !finite(accuracy + unscaled) {
-		return stats.Around(math.NaN(), 0)
-	}
 	z, sampling := probit(accuracy), stats.Wilson(accuracy, rows)
 	change := changeError * (z - probit(unscaled))
 	rest := stats.Z99 * math.Sqrt(excess+modelError*modelError+change*change)

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// PilotScores are a machine's scores of rows that it was not trained on, for
+// PilotScores are a machine's scores of M rows that it was not trained on, for
 // the classes labelled −1 and +1. The scores need not be normal.
 type PilotScores struct {
 	Scores [2][]float64
@@ -20,8 +20,7 @@ type Forecast struct {
 	// Gap is the distance between the classes' mean scores, and Spread their
 	// pooled standard deviation.
 	Gap, Spread float64
-	// Threshold is Fisher's: the best for two normal laws of that spread, in the
-	// pilot's proportions. It is never over six spreads from their midpoint.
+	// Threshold is the one to use, for classes in the pilot's proportions.
 	Threshold float64
 	// Recall is the share of each class on its own side of Threshold.
 	Recall [2]float64
@@ -33,41 +32,69 @@ type Forecast struct {
 // Forecast returns the scores' fate when their noise is multiplied by ratio.
 // The scores of each class must not be all the same.
 //
-// More noise is added row by row, as a normal law. Noise is taken away by
-// drawing each class towards its mean. Either way at least 1/√M of the variance
-// is spread as a normal law, which steadies the count of M rows.
+// The threshold starts from Fisher's, which is the best for two normal laws of
+// one spread, held within six spreads of their midpoint. It then moves by u
+// spreads, in tenths, for as long as that gains more than 15u² of the M rows:
+// the best threshold for the pilot itself would follow the pilot's luck.
 func (p PilotScores) Forecast(ratio float64) Forecast {
-	var mean, variance, noise, next, share [2]float64
 	m := float64(len(p.Scores[0]) + len(p.Scores[1]))
-	for a, scores := range p.Scores {
-		mean[a], variance[a] = stat.MeanVariance(scores, nil)
-		noise[a] = min(stat.Mean(p.Noise[a], nil), variance[a])
-		next[a] = variance[a] + (ratio-1)*noise[a]
-		share[a] = float64(len(scores)) / m
-	}
-	pool := func(v [2]float64) float64 { return share[0]*v[0] + share[1]*v[1] }
-	f := Forecast{Gap: mean[1] - mean[0], Spread: math.Sqrt(pool(next))}
-	odds := math.Log(share[0] / share[1])
-	f.Threshold = (mean[0] + mean[1]) / 2
-	if odds != 0 {
-		f.Threshold += odds * f.Spread / max(f.Gap/f.Spread, math.Abs(odds)/6)
-	}
+	a, b := scaleNoise(p.Scores[0], p.Noise[0], ratio), scaleNoise(p.Scores[1], p.Noise[1], ratio)
+	share := float64(len(p.Scores[1])) / m
+	pool := func(first, second float64) float64 { return (1-share)*first + share*second }
+	next := pool(a.next, b.next)
+	f := Forecast{Gap: b.mean - a.mean, Spread: math.Sqrt(next)}
 
-	for a, side := range [2]float64{-1, 1} {
-		added := max(next[a]-variance[a], next[a]/math.Sqrt(m))
-		shrink, typical := math.Sqrt((next[a]-added)/variance[a]), stat.Mean(p.Noise[a], nil)
-		for i, score := range p.Scores[a] {
-			margin := side * (mean[a] + shrink*(score-mean[a]) - f.Threshold)
-			f.Recall[a] += distuv.UnitNormal.CDF(margin / math.Sqrt(added*p.Noise[a][i]/typical))
+	fisher := (a.mean + b.mean) / 2
+	if odds := math.Log((1 - share) / share); odds != 0 {
+		fisher += odds * f.Spread / max(f.Gap/f.Spread, math.Abs(odds)/6)
+	}
+	merit := func(u float64) float64 {
+		t, smooth := fisher+u*f.Spread, min(1, 2*math.Pow(m, -0.4)) // the rate at which densities are smoothed
+		return pool(a.below(t, smooth), 1-b.below(t, smooth)) - 15*u*u/m
+	}
+	u, best := 0.0, merit(0)
+	for _, step := range [2]float64{-0.1, 0.1} {
+		for further := merit(u + step); further > best; further = merit(u + step) {
+			u, best = u+step, further
 		}
-		f.Recall[a] /= float64(len(p.Scores[a]))
 	}
+	f.Threshold = fisher + u*f.Spread
+	f.Recall = [2]float64{a.below(f.Threshold, 1/math.Sqrt(m)), 1 - b.below(f.Threshold, 1/math.Sqrt(m))}
 
-	// The gap is a U-statistic of degree 2. Its linear part comes from the
-	// scores' noiseless variance, which also moves the spread, and the rest from
-	// the noise. A fixed machine has signal = 1 and no noise.
-	signal := (pool(variance) - pool(noise)) / pool(next)
-	inflation := signal*(2-signal)*(2-signal) + 2*pool(noise)/pool(next)
-	f.Excess = max(0, inflation-1) / (4 * share[0] * share[1] * m)
+	// The gap is a U-statistic of degree 2, whose variance has a part from the
+	// scores' noiseless variance and a part from their noise. The spread moves
+	// with it, which the last factor allows for. A fixed machine has inflation 1.
+	noise := pool(a.noise, b.noise) / next
+	signal := pool(a.variance, b.variance)/next - noise
+	inflation := (signal + noise/2) * (2 - signal) * (2 - signal)
+	f.Excess = max(0, inflation-1) / (4 * share * (1 - share) * m)
 	return f
+}
+
+// A scaledClass is the scores of one class, with their noise scaled.
+type scaledClass struct {
+	scores, noises []float64
+	// Noise is the part of the variance that is scaled, and next the variance after.
+	mean, variance, noise, next float64
+}
+
+func scaleNoise(scores, noises []float64, ratio float64) scaledClass {
+	c := scaledClass{scores: scores, noises: noises}
+	c.mean, c.variance = stat.MeanVariance(scores, nil)
+	c.noise = min(stat.Mean(noises, nil), c.variance)
+	c.next = c.variance + (ratio-1)*c.noise
+	return c
+}
+
+// below returns the share of scores under t. More noise is added row by row, as
+// a normal law; noise is taken away by drawing the scores towards their mean.
+// Either way, at least the share smooth of the variance is spread as a normal
+// law, which steadies the count.
+func (c scaledClass) below(t, smooth float64) (share float64) {
+	added := max(c.next-c.variance, smooth*c.next)
+	shrink, perNoise := math.Sqrt((c.next-added)/c.variance), added/stat.Mean(c.noises, nil)
+	for i, score := range c.scores {
+		share += distuv.UnitNormal.CDF((t - c.mean - shrink*(score-c.mean)) / math.Sqrt(perNoise*c.noises[i]))
+	}
+	return share / float64(len(c.scores))
 }
