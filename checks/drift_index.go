@@ -22,7 +22,7 @@ var _ = register(Check{
 		Claim: "Old and new vectors can share one index.",
 		Method: "Each new vector queries two indexes by cosine: one rebuilt from the new vectors, and one in which a random half of the rows still have their old vectors. " +
 			"The error is the share of the ten nearest in the first that the second loses. The vectors are taken as given, whatever --standardize says.",
-		Tolerance: "That of drift/neighbours. Many teams rebuild their index anyway, so the answer is a measure, with a warning if it is no; " +
+		Tolerance: "A recall of 90% at ten is a usual aim for an index. Many teams rebuild their index anyway, so the answer is a measure, with a warning if it is no; " +
 			"it gets a verdict when a tolerance is given, as in --tolerance drift/index=0.1.",
 		Failure: "Embed every row again before any new vector is stored or used as a query. A rotation does this while keeping every distance, so no other check, and no baseline, can see it.",
 	},

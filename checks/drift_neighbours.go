@@ -16,13 +16,14 @@ var _ = register(Check{
 	ID:        "drift/neighbours",
 	Needs:     NeedsReference,
 	Unit:      Share,
-	Tolerance: 0.10,
+	Tolerance: 0.15,
 	Doc: Doc{
 		Claim: "Each row keeps the ten nearest neighbours that it had in the reference.",
 		Method: "Both embeddings rank the same rows by Euclidean distance; with --normalize that is the cosine ranking. " +
 			"The error is the share of the ten nearest that are lost, and a row that ties with the old tenth counts as kept. " +
 			"The interval takes the row as its unit, both as a query and as a neighbour.",
-		Tolerance: "A recall of 90% at ten is the usual aim of an approximate index, so a smaller loss is one that search already accepts.",
+		Tolerance: "Plain int8 rounding, with one scale for all values, loses 1 to 9 points on public sets, and should pass with room to spare. " +
+			"Heavy noise, or a cut to 8 dimensions, loses over 50.",
 		Failure: "Searches return other rows than they did. That is damage after a quantisation or a truncation, but any new model does it, a better one too. " +
 			"Neighbours are sought among the sampled rows; in a larger index they lie closer together, and more are lost.",
 	},

@@ -19,7 +19,7 @@ type grammar struct {
 	Data    dataCommand    `cmd:"" help:"Check an embedding set."`
 	Words   wordsCommand   `cmd:"" help:"Check how much of a document its word vectors give back."`
 	Predict predictCommand `cmd:"" help:"Predict accuracy at any training size from a labelled pilot."`
-	// Figures figuresCommand `cmd:"" help:"Redraw the papers' figures, as SVG and CSV."`
+	Figures figuresCommand `cmd:"" help:"Redraw the papers' figures, as SVG and CSV."`
 	Inspect inspectCommand `cmd:"" help:"Show what is read from a file, and how."`
 	Explain explainCommand `cmd:"" help:"List the checks, or explain one."`
 }
@@ -45,7 +45,7 @@ type sharedFlags struct {
 
 // A flag with a "positive" tag refuses 0, which the library would take for its default.
 type readingFlags struct {
-	Column      string `group:"Reading" placeholder:"NAME" help:"Column, key, npz member or tensor that holds the vectors."`
+	Column      string `group:"Reading" placeholder:"NAME" help:"Column, key, npz member or tensor that holds the vectors; in a wide table, emb_* or first:last."`
 	InputFormat string `group:"Reading" placeholder:"NAME" help:"Read the file as one of: ${formats}."`
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/generators/vecfile"
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/report"
 )
@@ -70,13 +69,7 @@ func (j *job) prepare(s checks.Settings, inputs ...string) (err error) {
 	if err := s.Validate(); err != nil {
 		return err
 	}
-	files := []string{j.Baseline, j.Config}
-	for _, path := range inputs {
-		// What is not a file or folder is a column's name, or an error that the reader will give.
-		shards, _ := vecfile.Files(path)
-		files = append(append(files, path), shards...)
-	}
-	if err := report.CheckPaths(j.Out, files); err != nil {
+	if err := report.CheckPaths(j.Out, slices.Concat(inputs, []string{j.Baseline, j.Config})); err != nil {
 		return err
 	}
 	if j.Baseline == "" {

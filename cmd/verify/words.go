@@ -116,7 +116,8 @@ func (c *wordsCommand) load(ctx context.Context, j *job) (words *checks.Words, w
 	want := func(row int, _ string) bool { return row < zipfWords }
 	if c.Corpus.Docs != "" {
 		used := vocabulary(words.Documents)
-		want = func(_ int, word string) bool { return used[word] }
+		// The first row keeps the table from being empty, so that a corpus foreign to it is told its coverage.
+		want = func(row int, word string) bool { return row == 0 || used[word] }
 	}
 	table, more, err := vecfile.LoadWords(ctx, c.Reading.options(j), c.Table, want)
 	words.Table = table

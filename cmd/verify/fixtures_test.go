@@ -1,0 +1,87 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/seed"
+)
+
+// writeFixtures fills a folder with small files under the names that the manual uses.
+func writeFixtures(dir string) error {
+	rng := seed.Rand(1, "fixtures")
+	set, err := generators.PaperMixture(200, 32, 2).Sample(rng)
+	if err != nil {
+		return err
+	}
+	changed := func(f func(i, j int, v float64) float64) []byte {
+		var x mat.Dense
+		x.Apply(f, set.X)
+		return npy(&x)
+	}
+	classes := mat.NewDense(len(set.Labels), 1, nil)
+	for i, label := range set.Labels {
+		if label != set.Labels[0] {
+			classes.Set(i, 0, 1)
+		}
+	}
+	var table, corpus bytes.Buffer
+	for w := range 120 {
+		fmt.Fprintf(&table, "w%d", w)
+		for range 40 {
+			fmt.Fprintf(&table, " %.4f", rng.NormFloat64())
+		}
+		table.WriteByte('\n')
+	}
+	for d := range 100 {
+		fmt.Fprintf(&corpus, "%s\t", []string{"low", "high"}[d%2])
+		for range 4 {
+			fmt.Fprintf(&corpus, "w%d ", 40*(d%2)+rng.IntN(80))
+		}
+		corpus.WriteByte('\n')
+	}
+	for name, data := range map[string][]byte{
+		"vectors.npy": npy(set.X),
+		"labels.npy":  npyOf(strconv.Itoa(len(set.Labels))+",", classes),
+		"int8.npy":    changed(func(_, _ int, v float64) float64 { return math.Round(25 * v) }),
+		"noisy.npy":   changed(func(_, _ int, v float64) float64 { return v + 5*rng.NormFloat64() }),
+		"holed.npy": changed(func(i, _ int, v float64) float64 {
+			if i == 7 {
+				return math.NaN()
+			}
+			return v
+		}),
+		"cut.npy":    npy(set.X)[:1000],
+		"labels.txt": []byte(strings.Join(set.Labels, "\n")),
+		"short.txt":  []byte(strings.Join(set.Labels[1:], "\n")),
+		"glove.txt":  table.Bytes(),
+		"corpus.txt": corpus.Bytes(),
+	} {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), data, 0o644))
+	}
+	return err
+}
+
+// npy returns x as NumPy saves a float32 matrix.
+func npy(x mat.Matrix) []byte {
+	n, p := x.Dims()
+	return npyOf(fmt.Sprintf("%d, %d", n, p), x)
+}
+
+func npyOf(shape string, x mat.Matrix) []byte {
+	file := fmt.Appendf(nil, "\x93NUMPY\x01\x00\x76\x00%-117s\n", "{'descr': '<f4', 'fortran_order': False, 'shape': ("+shape+"), }")
+	for _, v := range mat.DenseCopyOf(x).RawMatrix().Data {
+		file = binary.LittleEndian.AppendUint32(file, math.Float32bits(float32(v)))
+	}
+	return file
+}

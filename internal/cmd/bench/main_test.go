@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/embedverify/generators/vecfile"
+)
+
+func TestInputsReadBack(t *testing.T) {
+	const rows, dims = 30, 12
+	var sum float64
+	for _, row := range gaussianRows(rows, dims) {
+		for _, v := range row {
+			sum += float64(v)
+		}
+	}
+	for name, write := range map[string]func(io.Writer, int, int) error{"a.vec": writeWordTable, "a.npy": writeNPY, "a.parquet": writeParquet} {
+		path := filepath.Join(t.TempDir(), name)
+		if err := create(path, func(w io.Writer) error { return write(w, rows, dims) }); err != nil {
+			t.Fatal(err)
+		}
+		got, err := vecfile.Inspect(t.Context(), vecfile.Options{}, path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The word table rounds each value to five decimals.
+		if got.Rows != rows || got.Dims != dims || math.Abs(got.Sum-sum) > rows*dims*5e-6 {
+			t.Errorf("%s: %d × %d with sum %g, want sum %g", name, got.Rows, got.Dims, got.Sum, sum)
+		}
+	}
+}
+
+func TestMeasureKeepsTheBestTimeAndTheWorstPeak(t *testing.T) {
+	costs := []cost{{3 * time.Second, 5}, {time.Second, 4}, {2 * time.Second, 9}}
+	b := benchmark{prepare: func() (func() (cost, error), error) {
+		return func() (cost, error) {
+			if len(costs) == 0 {
+				return cost{}, io.EOF
+			}
+			c := costs[0]
+			costs = costs[1:]
+			return c, nil
+		}, nil
+	}}
+	if got, err := b.measure(3); err != nil || got != (cost{time.Second, 9}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if _, err := b.measure(1); !errors.Is(err, io.EOF) {
+		t.Errorf("a run that failed gave %v", err)
+	}
+}
+
+func TestRun(t *testing.T) {
+	var out strings.Builder
+	if err := run([]string{"-only", "^cholesky$", "-runs", "1"}, &out); err != nil || !strings.Contains(out.String(), "\ncholesky ") {
+		t.Errorf("%v\n%s", err, out.String())
+	}
+	if err := run([]string{"-only", "recover", "-data", ""}, io.Discard); err == nil || !strings.Contains(err.Error(), "-data") {
+		t.Errorf("without the data sets: %v", err)
+	}
+}

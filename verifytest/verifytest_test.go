@@ -1,0 +1,80 @@
+package verifytest_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/testenv"
+	"example.com/embedverify/verifytest"
+)
+
+var (
+	_ verifytest.TB = testing.TB(nil)
+	_ verifytest.TB = (*rapid.T)(nil)
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+// A recorder keeps what a test would be told.
+type recorder struct {
+	printer
+	logs, errors, fatal string
+}
+
+func (r *recorder) Logf(format string, args ...any)   { r.logs += fmt.Sprintf(format+"\n", args...) }
+func (r *recorder) Errorf(format string, args ...any) { r.errors += fmt.Sprintf(format+"\n", args...) }
+func (r *recorder) Fatalf(format string, args ...any) { r.fatal += fmt.Sprintf(format+"\n", args...) }
+
+func TestRun(t *testing.T) {
+	sound, err := generators.PaperMixture(200, 32, 2).Sample(seed.Rand(1, "set"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	holed := &generators.Set{X: mat.DenseCopyOf(sound.X), Labels: sound.Labels}
+	holed.X.(*mat.Dense).Set(7, 0, math.NaN())
+	health := []string{"health/*"}
+	baseline := filepath.Join(t.TempDir(), "baseline.json")
+	straddles := []checks.Check{{ID: "health/own", Tolerance: 1, Run: func(_ context.Context, p *checks.Pass) error {
+		p.Report(checks.Finding{Error: 1, High: 2})
+		return nil
+	}}}
+
+	for _, c := range []struct {
+		name          string
+		set           *generators.Set
+		options       verifytest.Options
+		errors, fatal string
+	}{
+		{"sound", sound, verifytest.Options{Only: health}, "", ""},
+		{"broken", holed, verifytest.Options{Only: health, Out: []string{baseline}}, "health/finite", ""},
+		{"no worse than its baseline", holed, verifytest.Options{Only: health, Baseline: baseline}, "", ""},
+		{"inconclusive", sound, verifytest.Options{Only: health, Checks: straddles}, "", ""},
+		{"strict", sound, verifytest.Options{Only: health, Checks: straddles, Strict: true}, "health/own", ""},
+		{"no input", nil, verifytest.Options{}, "no check could run", ""},
+		{"drift without a reference", sound, verifytest.Options{Only: []string{"drift/*"}}, "no check could run", ""},
+		{"misspelt", sound, verifytest.Options{Only: []string{"helth/*"}}, "", `did you mean "health/*"`},
+		{"other settings", holed, verifytest.Options{Baseline: baseline, Settings: checks.Settings{Normalize: true}}, "", "normalize"},
+		{"over the baseline", holed, verifytest.Options{Baseline: baseline, Out: []string{baseline}}, "", "baseline.json"},
+	} {
+		var got recorder
+		verifytest.Run(&got, checks.Input{Set: c.set}, c.options)
+		for _, pair := range [][2]string{{got.errors, c.errors}, {got.fatal, c.fatal}} {
+			if (pair[0] == "") != (pair[1] == "") || !strings.Contains(pair[0], pair[1]) {
+				t.Errorf("%s: the test is told %q, want %q", c.name, pair[0], pair[1])
+			}
+		}
+		if c.set == sound && c.errors+c.fatal == "" && !strings.Contains(got.logs, "PASS") {
+			t.Errorf("%s: the table is not logged: %q", c.name, got.logs)
+		}
+	}
+}
