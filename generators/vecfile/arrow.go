@@ -147,7 +147,7 @@ func (t *arrowTable) list(column int, dst []float64) ([]float64, error) {
 	a, i := t.cell(column)
 	lists, ok := a.(arrays.ListLike)
 	if !ok {
-		return appendList(dst, t.text(column))
+		return cellList(dst, t.text(column))
 	}
 	from, to := lists.ValueOffsets(i)
 	if to-from > maxDims {

@@ -21,8 +21,7 @@ type textRow struct {
 	line  int
 }
 
-// lookahead reads the first rows. An error after some is left for the caller to
-// meet again in its turn, so more returns it.
+// lookahead reads the first rows, and returns the function that gives the others.
 func lookahead(next func() (textRow, error)) (rows []textRow, more func() (textRow, error), err error) {
 	for size := 0; len(rows) < lookaheadRows && size < lookaheadBytes; {
 		row, err := next()
@@ -75,8 +74,12 @@ func (r textRow) cell(column int) string {
 }
 
 func (t *textTable) list(column int, dst []float64) ([]float64, error) {
-	cell := trimBlanks(t.text(column))
-	if isMissing(cell) || strings.EqualFold(cell, "nan") {
+	return cellList(dst, t.text(column))
+}
+
+// cellList appends the numbers in a cell of text, of which a missing one has none.
+func cellList(dst []float64, cell string) ([]float64, error) {
+	if cell = trimBlanks(cell); isMissing(cell) || strings.EqualFold(cell, "nan") {
 		return dst, nil
 	}
 	return appendList(dst, cell)

@@ -34,6 +34,9 @@ func readDelimited(s *scan) error {
 		return err
 	}
 	width := commonWidth(slices.DeleteFunc(slices.Clone(rows), textRow.isBlank))
+	if width == 1 {
+		s.source.Format = "csv"
+	}
 	rows = s.dropTitles(rows, width)
 	if len(rows) == 0 {
 		return errors.New("expected a table, but found no rows")
@@ -58,7 +61,7 @@ func readDelimited(s *scan) error {
 	if err != nil {
 		return err
 	}
-	t := &textTable{source: s.evenRows(replay(rows, more), width, len(p.wide) == width)}
+	t := &textTable{source: s.evenRows(replay(rows, more), width, len(p.wide) == width || width == 1)}
 	if t.decimalComma, err = decimalComma(body, p.wide); err != nil {
 		return err
 	}
@@ -71,6 +74,13 @@ func (s *scan) dropTitles(rows []textRow, width int) []textRow {
 		row := rows[0]
 		if row.isBlank() {
 			continue
+		}
+		// R, and pandas with spaces, give the column of row names no cell in the header.
+		if n := len(row.cells); n > 2 && n == width-1 && row.cells[0] != "#" && s.goal <= words {
+			if padded := append([]string{""}, row.cells...); s.isHeader(padded, rows[1:]) && !s.isHeader(rows[1].cells, rows[2:]) {
+				rows[0].cells = padded
+				break
+			}
 		}
 		var counts [listKind + 1]int
 		for _, cell := range row.cells {
@@ -92,7 +102,7 @@ func (s *scan) dropTitles(rows []textRow, width int) []textRow {
 // and otherwise their positions, from 0.
 func (s *scan) header(rows []textRow, width int) (names []string, named bool) {
 	first := rows[0].cells
-	if len(first) != width || !s.isHeader(first, rows[1:min(len(rows), 50)]) {
+	if len(first) != width || !s.isHeader(first, rows[1:]) {
 		for i := range width {
 			names = append(names, strconv.Itoa(i))
 		}
@@ -105,6 +115,7 @@ func (s *scan) header(rows []textRow, width int) (names []string, named bool) {
 }
 
 func (s *scan) isHeader(first []string, below []textRow) bool {
+	below = below[:min(len(below), 50)]
 	var numbers []float64
 	data, names, integers := 0, 0, true
 	for i, cell := range first {
@@ -134,7 +145,7 @@ func (s *scan) namesColumn(cells []string) bool {
 		if _, number := parseNumber(cell); number || cell == "" {
 			return false
 		}
-		usual := labelName.MatchString(cell) || textName.MatchString(cell) || indexName.MatchString(cell)
+		usual := labelName.MatchString(cell) || textName.MatchString(cell) || indexName.MatchString(cell) || wordName.MatchString(cell)
 		return cell == s.Column || cell == s.ownLabels() || usual && len(cell) > 1 && !strings.Contains(cell, " ")
 	})
 }

@@ -40,7 +40,7 @@ func (t schema) span(columns []int) string {
 func (p *plan) namedVectors(t schema, column string) error {
 	i, err := t.find("--column", column)
 	if err == nil {
-		if p.list = i; t[i].kind == numberKind || t[i].kind == otherKind || t[i].kind == textKind && t[i].dtype != "text" {
+		if p.list = i; t[i].kind == numberKind || t[i].kind == otherKind {
 			return fmt.Errorf("expected a list of numbers in each cell of %q; for a column a dimension, give --column FIRST:LAST or a pattern with *", column)
 		}
 		return nil
@@ -74,9 +74,12 @@ func (s *scan) plausibleVectors(t schema, p *plan) error {
 	if len(lists) > 0 {
 		runs = slices.DeleteFunc(runs, func(run []int) bool { return len(run) < manyColumns })
 	}
+	if len(lists)+len(runs) == 0 { // lists that were saved as strings
+		lists = t.where(func(f field) bool { return f.kind == textKind && vectorName.MatchString(f.name) })
+	}
 	switch {
 	case len(lists)+len(runs) == 0:
-		return fmt.Errorf("expected a column of lists of numbers, or several columns of numbers, but found %v", t)
+		return fmt.Errorf("expected a column of flat lists of numbers, or several columns of numbers, but found %v", t)
 	case len(lists)+len(runs) > 1:
 		var names []string
 		for _, i := range lists {

@@ -2,6 +2,7 @@ package vecfile
 
 import (
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -32,6 +33,9 @@ func (s *scan) readObject(root jsonValue) error {
 	var records [][]jsonValue
 	switch len(found) {
 	case 0:
+		if members, _ := root.children(); len(members) > 1 && !slices.ContainsFunc(members, func(v jsonValue) bool { return !v.isObject() }) {
+			return errors.New(`the JSON is an object of objects, which may be rows or columns; save it with to_json(orient="records")`)
+		}
 		records = [][]jsonValue{{root}}
 	case 1:
 		if records, err = found[0].records(); err != nil {
@@ -90,6 +94,9 @@ func (s *scan) areRows(v jsonValue, items []jsonValue) bool {
 	}
 	rows := 0
 	for _, item := range items {
+		if v.isObject() && item.isArray() && !item.isNumbers() {
+			return false
+		}
 		if item.isNumbers() || vectorsIn(item, v.isArray()) {
 			rows++
 		}
@@ -111,7 +118,10 @@ func vectorsIn(item jsonValue, inList bool) bool {
 			numberedKeys = numberedKeys && digits.FindString(f.names[i]) == f.names[i]
 		}
 	}
-	return lists > 0 && (inList || lists <= 3 && !numberedKeys)
+	if inList {
+		return lists > 0 || len(f.cells) >= manyColumns && item.isObject()
+	}
+	return lists > 0 && lists <= 3 && !numberedKeys
 }
 
 // records joins each item with its key, and with its counterparts in the members beside the collection.
@@ -119,7 +129,7 @@ func (c collection) records() ([][]jsonValue, error) {
 	records := make([][]jsonValue, len(c.items))
 	for i, item := range c.items {
 		key := item.key
-		if item.key = c.path; item.isObject() {
+		if item.key = c.path; !item.isNumbers() && (item.isObject() || item.isArray()) {
 			item.key = ""
 		}
 		records[i] = []jsonValue{item}

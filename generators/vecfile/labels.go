@@ -77,14 +77,16 @@ func readLabels(ctx context.Context, o Options, path string) (*labelsFile, error
 	if f.plain = s.mayHaveHeader; f.plain && len(f.values) > 1 {
 		first := f.values[0]
 		_, number := parseNumber(first)
-		alone := counts[first] == 1 && first != "" && !number
-		sure := o.LabelColumn != "" || alone && (labelName.MatchString(first) || names == 1 && len(counts) > 2)
+		alone := counts[first] == 1 && first != "" && (!number || first == "0" && names > 0) // pandas calls a column 0
+		sure := o.LabelColumn != "" || alone && (labelName.MatchString(first) || !number && names == 1 && len(counts) > 2)
 		if o.LabelColumn != "" && first != o.LabelColumn {
 			return nil, fmt.Errorf("%s: --label-column names %q, but the file has one column, which begins with %s", f.name, o.LabelColumn, quoted(first))
 		}
 		if sure || alone && 2*len(counts) <= len(f.values) {
 			f.header, f.guessed, f.values = first, !sure, f.values[1:]
-			names--
+			if !number {
+				names--
+			}
 		}
 	}
 	for i, label := range f.values {

@@ -10,11 +10,12 @@ import (
 
 // The names that columns usually have. A prefix such as "metadata." or "true_" may come before one.
 var (
-	labelName = regexp.MustCompile(`(?i)^(.*[._ -])?(labels?|class(es)?|category|targets?)([._ -]?(name|text))?$|^y$`)
-	textName  = regexp.MustCompile(`(?i)^(.*[._ -])?(text|sentence|document|content|review|body|passage)$`)
-	wordName  = regexp.MustCompile(`(?i)^(words?|tokens?|terms?|vocab|vocabulary|keys?|names?|\(key\))$`)
-	indexName = regexp.MustCompile(`(?i)^(.*[._ -])?(ids?|idx|index|indices|uid|uuid)$|^(|#|row|\(?key\)?|no\.?|unnamed: \d+|__index_level_\d+__|level_\d+)$|(?-i:[a-z]I[dD]$)`)
-	tokenName = regexp.MustCompile(`(?i)^(.*[._ -])?(mask|tokens|offsets|shape|neighbou?rs)$`)
+	labelName  = regexp.MustCompile(`(?i)^(.*[._ -])?(labels?|class(es)?|category|targets?)([._ -]?(name|text))?$|^y$`)
+	textName   = regexp.MustCompile(`(?i)^(.*[._ -])?(text|sentence|document|content|review|body|passage)$`)
+	wordName   = regexp.MustCompile(`(?i)^(words?|tokens?|terms?|vocab|vocabulary|keys?|names?|\(key\))$`)
+	indexName  = regexp.MustCompile(`(?i)^(.*[._ -])?(ids?|idx|index|indices|uid|uuid)$|^(|#|row|\(?key\)?|no\.?|unnamed: \d+|__index_level_\d+__|level_\d+)$|(?-i:[a-z]I[dD]$)`)
+	vectorName = regexp.MustCompile(`(?i)^(.*[._ -])?(embeddings?|vectors?|emb|vec)$`)
+	tokenName  = regexp.MustCompile(`(?i)^(.*[._ -])?(mask|tokens|offsets|shape|neighbou?rs)$`)
 )
 
 // isNotDimension reports whether a name is that of an index, an id, a label or a tokeniser's output.

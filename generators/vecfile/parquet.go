@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/parquet-go/parquet-go"
 )
@@ -38,10 +36,12 @@ func readParquet(s *scan) (err error) {
 	}
 	t := &parquetTable{rows: file.NumRows(), at: -1}
 	var fields schema
+	elements := file.Metadata().Schema // in the order of the walk
 	var walk func(*parquet.Column, string)
 	walk = func(c *parquet.Column, name string) {
-		if c.Leaf() {
-			column := newParquetColumn(c, name)
+		stated := elements[0].LogicalType.String()
+		if elements = elements[1:]; c.Leaf() {
+			column := newParquetColumn(c, name, stated == "FLOAT16")
 			t.columns, fields = append(t.columns, column), append(fields, column.field)
 		}
 		for _, child := range c.Columns() {
@@ -66,121 +66,6 @@ func readParquet(s *scan) (err error) {
 	return s.readTable(t, fields, p)
 }
 
-// A parquetColumn is a cursor over one column, which holds one page at a time.
-type parquetColumn struct {
-	field
-	source *parquet.Column
-	pages  parquet.Pages
-	page   parquet.Page
-	reader parquet.ValueReader
-	// ahead holds the values that were read but not used, within buffer.
-	buffer, ahead []parquet.Value
-	// values holds the row's numbers, and cell its text.
-	values []float64
-	cell   parquet.Value
-	decode func(parquet.Value) float64
-}
-
-func newParquetColumn(c *parquet.Column, name string) *parquetColumn {
-	column := &parquetColumn{source: c, field: field{name: name, kind: numberKind}}
-	logical := ""
-	if l := c.Type().LogicalType(); l != nil {
-		logical = l.String()
-	}
-	var bits int
-	var signed bool
-	_, notInteger := fmt.Sscanf(logical, "INT(%d,%t)", &bits, &signed)
-	switch physical := c.Type().Kind(); {
-	case physical == parquet.Float:
-		column.dtype, column.decode = "float32", func(v parquet.Value) float64 { return float64(v.Float()) }
-	case physical == parquet.Double:
-		column.dtype, column.decode = "float64", parquet.Value.Double
-	case logical == "FLOAT16":
-		column.dtype, column.decode = "float16", func(v parquet.Value) float64 { return half(little.Uint16(v.ByteArray())) }
-	case notInteger == nil && !signed:
-		column.dtype, column.integer = "uint"+strconv.Itoa(bits), true
-		column.decode = func(v parquet.Value) float64 { return float64(v.Uint64() & (math.MaxUint64 >> (64 - bits))) }
-	case notInteger == nil:
-		column.dtype, column.integer = "int"+strconv.Itoa(bits), true
-		column.decode = func(v parquet.Value) float64 { return float64(v.Int64() << (64 - bits) >> (64 - bits)) }
-	case physical == parquet.ByteArray && !strings.HasPrefix(logical, "DECIMAL"), physical == parquet.Boolean:
-		column.kind, column.dtype = textKind, "string"
-	default:
-		column.kind = otherKind
-	}
-	if depth := c.MaxRepetitionLevel(); depth == 1 && column.kind == numberKind {
-		column.kind = listKind
-	} else if depth > 0 {
-		column.kind = otherKind
-	}
-	return column
-}
-
-// refill reads more values, from the next page if need be.
-func (c *parquetColumn) refill() (err error) {
-	if c.buffer == nil {
-		c.buffer = make([]parquet.Value, 256)
-	}
-	for len(c.ahead) == 0 {
-		if c.reader == nil {
-			parquet.Release(c.page)
-			if c.page, err = c.pages.ReadPage(); err != nil {
-				c.page = nil
-				return err
-			}
-			c.reader = c.page.Values()
-		}
-		n, err := c.reader.ReadValues(c.buffer)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		if c.ahead = c.buffer[:n]; n == 0 {
-			c.reader = nil
-		}
-	}
-	return nil
-}
-
-// next reads the values of one row.
-func (c *parquetColumn) next() error {
-	c.values = c.values[:0]
-	if err := c.refill(); err != nil {
-		return err
-	}
-	c.cell = c.ahead[0]
-	if c.kind != listKind {
-		c.ahead = c.ahead[1:]
-		return nil
-	}
-	for {
-		for i, v := range c.ahead {
-			switch {
-			case v.RepetitionLevel() == 0 && len(c.values) > 0:
-				c.ahead = c.ahead[i:]
-				return nil
-			case v.IsNull():
-				c.values = append(c.values, math.NaN())
-			default:
-				c.values = append(c.values, c.decode(v))
-			}
-		}
-		if len(c.values) > maxDims {
-			return checkDims(len(c.values), false)
-		}
-		c.ahead = nil
-		if err := c.refill(); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-}
-
-func (c *parquetColumn) close() {
-	parquet.Release(c.page)
-	c.pages.Close()
-}
-
 type parquetTable struct {
 	columns, open []*parquetColumn
 	at, rows      int64
@@ -203,7 +88,7 @@ func (t *parquetTable) where() string { return fmt.Sprintf("row %d", t.at) }
 func (t *parquetTable) list(column int, dst []float64) ([]float64, error) {
 	c := t.columns[column]
 	if c.kind == textKind {
-		return appendList(dst, t.text(column))
+		return cellList(dst, t.text(column))
 	}
 	if len(c.values) == 1 && c.cell.IsNull() { // a list that is null or empty
 		return dst, nil

@@ -41,8 +41,14 @@ func (t schema) names() []string {
 
 func (t schema) String() string {
 	names := t.names()
-	for i, name := range names {
-		names[i] = quoted(name)
+	for i, f := range t {
+		names[i] = quoted(f.name) + [...]string{" (nested, or of another type)", " (empty)", " (text)", " (numbers)", " (lists)"}[f.kind]
+		if f.labels {
+			names[i] = quoted(f.name) + " (the labels)"
+		}
+	}
+	if len(t) > 0 && t[0].unnamed {
+		return listed(names) + ", numbered from 0 for want of a header"
 	}
 	return listed(names)
 }
@@ -114,6 +120,7 @@ func (p *plan) chooseLabels(t schema) error {
 func (p *plan) chooseWords(t schema) error {
 	found := t.where(func(f field) bool { return f.kind == textKind || wordName.MatchString(f.name) && isPlain(f) })
 	found = t.prefer(found, func(f field) bool { return wordName.MatchString(f.name) })
+	found = t.prefer(found, func(f field) bool { return indexName.MatchString(f.name) })
 	switch len(found) {
 	case 0:
 		return errNoWords

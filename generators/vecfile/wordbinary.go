@@ -44,7 +44,9 @@ func readWordBinary(s *scan) error {
 	if whole := s.in.whole; whole != nil && int64(rows) > whole.Size()/int64(4*dims+1) {
 		return fmt.Errorf("truncated: the header promises %d words in %d dimensions, but the file has %d bytes", rows, dims, whole.Size())
 	}
-	s.source.DType = float32Type.name
+	if s.source.DType = float32Type.name; s.in.whole != nil {
+		s.promised = rows
+	}
 	var r record
 	var repeats wordRepeats
 	raw := make([]byte, 4*dims)

@@ -3,6 +3,7 @@ package vecfile
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
@@ -17,7 +18,7 @@ import (
 func LoadWords(ctx context.Context, o Options, path string, want func(row int, word string) bool) (table *generators.WordTable, warnings []string, err error) {
 	o.Labels, o.LabelColumn = nil, ""
 	table = &generators.WordTable{Name: setName([]string{path})}
-	var rows [][]float64
+	var values []float64
 	var unusable []string
 	seen := map[string]bool{}
 	s := &scan{Options: o, goal: words, wanted: want}
@@ -29,22 +30,25 @@ func LoadWords(ctx context.Context, o Options, path string, want func(row int, w
 		default:
 			word := strings.Clone(r.text)
 			seen[word] = true
-			table.Words, rows = append(table.Words, word), append(rows, r.Clone().Values)
+			if values == nil && want == nil {
+				values = make([]float64, 0, s.promised*len(r.Values))
+			}
+			if cap(values)-len(values) < len(r.Values) {
+				values = slices.Grow(values, len(values)) // append would grow by a quarter, and copy far more
+			}
+			table.Words, values = append(table.Words, word), append(values, r.Values...)
 		}
 		return nil
 	}
 	if err := s.run(ctx, path, newMeter(o, path)); err != nil {
 		return nil, nil, err
 	}
-	if len(rows) == 0 {
+	if values == nil {
 		return nil, nil, fmt.Errorf("%s: none of its %d words is among those needed, with a usable vector", displayName(path), s.rows)
 	}
 	if len(unusable) > 0 {
 		s.warn("left out words whose vectors are zero or not finite: %s", listed(unusable))
 	}
-	table.Vectors = mat.NewDense(len(rows), len(rows[0]), nil)
-	for i, row := range rows {
-		table.Vectors.SetRow(i, row)
-	}
+	table.Vectors = mat.NewDense(len(table.Words), len(values)/len(table.Words), values)
 	return table, s.source.Warnings, nil
 }

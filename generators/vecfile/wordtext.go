@@ -82,6 +82,9 @@ func readWordText(s *scan) error {
 		if dims == 0 && s.rows == 0 {
 			if rows, width, ok := wordHeader(line); ok {
 				promised, dims, s.source.Format = rows, width, "word2vec"
+				if whole := s.in.whole; whole != nil && int64(rows) <= whole.Size()/2/int64(dims) {
+					s.promised = rows
+				}
 				continue
 			}
 		}
