@@ -70,9 +70,9 @@ const (
 var builtin []Check
 
 // register makes a check built in. Each check's file calls it once.
-func register(c Check) string {
+func register(c Check) struct{} {
 	builtin = append(builtin, c)
-	return c.ID
+	return struct{}{}
 }
 
 // All returns the built-in checks, by family and then by name.

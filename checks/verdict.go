@@ -45,7 +45,8 @@ func toSettle(f Finding, tolerance float64, what string) string {
 	if f.Error > tolerance {
 		reach = f.Error - f.Low
 	}
-	growth := math.Pow(reach/(tolerance-f.Error), 2)
+	ratio := reach / (tolerance - f.Error)
+	growth := ratio * ratio
 	if !(growth <= 100) {
 		return fmt.Sprintf("so near the tolerance that 100 times the %s would not settle it", what)
 	}

@@ -15,7 +15,9 @@ import (
 type sphere struct {
 	offset  []float64 // the class mean, from the origin
 	squares []float64 // each row's squared length
-	pull    []float64 // offset in the basis of root's rows
+	// With root's rows orthogonal: their squared lengths, their inner products
+	// with offset, and offset in their basis.
+	weights, along, pull []float64
 }
 
 func (c *class) measureLengths(z *mat.Dense, origin []float64) {
@@ -65,55 +67,70 @@ func (c *class) gram() *mat.Dense {
 	return gram
 }
 
-// prepareSphere finds pull. The small ridge keeps directions that hold only
-// rounding noise out of it.
-func (c *class) prepareSphere() {
+// prepareSphere turns root's rows into the principal axes. The length of a
+// twin's row can then be read off u, with no matrix product.
+func (c *class) prepareSphere() error {
 	if c.root == nil {
-		return
+		return nil
 	}
-	gram := c.gram()
-	rank, _ := gram.Dims()
-	ridge := 1e-8 * mat.Trace(gram)
-	for i := range rank {
-		gram.Set(i, i, gram.At(i, i)+ridge)
+	weights, axes, err := linalg.EigenSym(c.gram())
+	if err != nil {
+		return err
 	}
-	c.pull = make([]float64, rank)
-	if linalg.Cholesky(gram) == nil {
-		linalg.MulVec(c.pull, c.root, c.offset)
-		pull := mat.NewDense(rank, 1, c.pull)
-		linalg.SolveLower(gram, pull)
-		linalg.SolveLowerT(gram, pull)
+	fixSigns(axes)
+	c.root, c.weights = linalg.Mul(axes, c.root), weights
+	c.along, c.pull = make([]float64, len(weights)), make([]float64, len(weights))
+	linalg.MulVec(c.along, c.root, c.offset)
+	// The ridge keeps out the axes that hold only rounding noise.
+	ridge := 1e-8 * floats.Sum(weights)
+	for j, w := range weights {
+		c.pull[j] = c.along[j] / (w + ridge)
 	}
+	return nil
 }
 
 const sphereRounds = 4
 
-// ontoSphere gives the rows of z = uᵀR, with the mean added, the lengths of the
-// set's rows. Scaling them once would shift the moments, so it alternates
-// between scaling and restoring the moments. The restoring step is Gram–Schmidt
-// with the largest directions first, which moves the rows almost as little as
-// the polar projection does, at a fraction of its cost.
-func (c *class) ontoSphere(z, u *mat.Dense) error {
-	rank, _ := u.Dims()
-	for round := 0; ; round++ {
-		scale := c.squaredLengths(z)
-		for k, square := range scale {
-			scale[k] = math.Sqrt(max(0, c.squares[k]) / max(square, math.SmallestNonzeroFloat64))
-		}
-		if round == sphereRounds {
-			for k, s := range scale {
-				floats.Scale(s, z.RawRowView(k))
-				linalg.Axpy(s-1, c.offset, z.RawRowView(k))
+// ontoSphere changes u so that the rows of uᵀR, with the mean added, have very
+// nearly the lengths of the set's rows. Scaling them once would shift the
+// moments, so it alternates between scaling and restoring the moments. The
+// restoring step is Gram–Schmidt with the largest axes first, which moves the
+// rows almost as little as the polar projection does, at a fraction of its cost.
+func (c *class) ontoSphere(u *mat.Dense) error {
+	scale := make([]float64, len(c.rows))
+	for range sphereRounds {
+		clear(scale)
+		floats.AddConst(linalg.Dot(c.offset, c.offset), scale)
+		for j, w := range c.weights {
+			for k, v := range u.RawRowView(j) {
+				scale[k] += v * (2*c.along[j] + w*v)
 			}
-			return nil
 		}
-		for j := range rank {
+		c.toFactors(scale)
+		for j, pull := range c.pull {
 			floats.Mul(u.RawRowView(j), scale)
-			linalg.Axpy(c.pull[j], scale, u.RawRowView(j))
+			linalg.Axpy(pull, scale, u.RawRowView(j))
 		}
 		if err := orthonormalize(u); err != nil {
 			return err
 		}
-		linalg.Gemm(1, u.T(), c.root, 0, z)
+	}
+	return nil
+}
+
+// setLengths scales the centred rows z about the origin, to the lengths of the set's rows.
+func (c *class) setLengths(z *mat.Dense) {
+	scale := c.squaredLengths(z)
+	c.toFactors(scale)
+	for k, s := range scale {
+		floats.Scale(s, z.RawRowView(k))
+		linalg.Axpy(s-1, c.offset, z.RawRowView(k))
+	}
+}
+
+// toFactors replaces squared lengths by the factors that would make them the set's.
+func (c *class) toFactors(squares []float64) {
+	for k, square := range squares {
+		squares[k] = math.Sqrt(max(0, c.squares[k]) / max(square, math.SmallestNonzeroFloat64))
 	}
 }

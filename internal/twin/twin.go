@@ -8,6 +8,7 @@
 package twin
 
 import (
+	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -21,6 +22,7 @@ import (
 type Source struct {
 	classes     []*class
 	equalLength bool
+	err         error // met by New, and returned by Draw
 }
 
 type class struct {
@@ -63,7 +65,7 @@ func New(x *mat.Dense, classes []int, origin []float64) *Source {
 	}
 	if s.equalLength = equalLengths(s.classes); s.equalLength {
 		for _, c := range s.classes {
-			c.prepareSphere()
+			s.err = errors.Join(s.err, c.prepareSphere())
 		}
 	}
 	return s
@@ -73,11 +75,12 @@ func New(x *mat.Dense, classes []int, origin []float64) *Source {
 // It factorises the smaller of the two Gram matrices.
 func root(z *mat.Dense) *mat.Dense {
 	m, p := z.Dims()
-	gram := mat.NewDense(min(m, p), min(m, p), nil)
-	if p < m {
+	if p < m-1 {
+		gram := mat.NewDense(p, p, nil)
 		linalg.Gram(gram, z.T())
 		return mat.DenseCopyOf(linalg.Root(gram).T())
 	}
+	gram := mat.NewDense(m, m, nil)
 	linalg.Gram(gram, z)
 	u := mat.DenseCopyOf(linalg.Root(gram).T())
 	rank, _ := u.Dims()
@@ -85,7 +88,23 @@ func root(z *mat.Dense) *mat.Dense {
 	if linalg.Orthonormalize(u) != nil {
 		return nil // the rows are all the same
 	}
+	fixSigns(u)
 	return linalg.Mul(u, z)
+}
+
+// fixSigns gives each row of a basis a sign that rounding does not choose, so
+// that a seed gives the same twins on every processor.
+func fixSigns(basis *mat.Dense) {
+	rows, _ := basis.Dims()
+	for j := range rows {
+		var moment float64
+		for k, v := range basis.RawRowView(j) {
+			moment += v * float64(k+1)
+		}
+		if moment < 0 {
+			floats.Scale(-1, basis.RawRowView(j))
+		}
+	}
 }
 
 // EqualLength reports whether the twins keep the rows' lengths.
@@ -93,6 +112,9 @@ func (s *Source) EqualLength() bool { return s.equalLength }
 
 // Draw fills dst, which has the shape of the set, with a twin.
 func (s *Source) Draw(dst *mat.Dense, rng *rand.Rand) error {
+	if s.err != nil {
+		return s.err
+	}
 	for _, c := range s.classes {
 		if c.root == nil {
 			for _, i := range c.rows {
@@ -109,11 +131,14 @@ func (s *Source) Draw(dst *mat.Dense, rng *rand.Rand) error {
 		if err := orthonormalize(u); err != nil {
 			return err
 		}
-		z := linalg.Mul(u.T(), c.root)
 		if s.equalLength {
-			if err := c.ontoSphere(z, u); err != nil {
+			if err := c.ontoSphere(u); err != nil {
 				return err
 			}
+		}
+		z := linalg.Mul(u.T(), c.root)
+		if s.equalLength {
+			c.setLengths(z)
 		}
 		for k, i := range c.rows {
 			floats.AddTo(dst.RawRowView(i), z.RawRowView(k), c.mean)

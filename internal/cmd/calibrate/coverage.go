@@ -27,7 +27,7 @@ func coverageSources(n, p int) (gaussian, other []source) {
 		sets("Student t", student),
 		networkImages("ReLU network", flat),
 		sets("hidden clusters", flat, clustered(5, 6)),
-		sets("outliers", flat, shifted(20, 12)),
+		sets("outliers", flat, shifted(3, 12)),
 		sets("uneven lengths", steep, unevenLengths(0.3)),
 	}
 	return gaussian, other

@@ -38,23 +38,18 @@ func departures(n int) []departure {
 		return sets("", mixture(n, p, generators.Covariance{Shape: generators.Spiked, Param: p * percent / (100 - percent)}, 0.5, 0.5))
 	}
 	drifted := func(sd float64) source { return withDrift(sets("", flat), noisy(sd)) }
-	outliers := broken(func(by float64) edit { return shifted(20, by) })
-	halved := func(by float64) source { return sets("", generators.PaperMixture(n, 4*p, 1.2), shrunk(1/by)) }
-	// The two classes lie in the rare rows' direction, so that those rows can turn the eigenvector away from them.
-	rare := broken(func(by float64) edit {
-		return func(rng *rand.Rand, _ int, row []float64) {
-			row[0] *= 2
-			shifted(20, by)(rng, 0, row)
-		}
-	})
+	outliers := func(norm float64, axis int) func(float64) source {
+		return func(by float64) source { return sets("", generators.PaperMixture(n, p, norm), shifted(axis, by)) }
+	}
 	const (
 		spike   = "% of the variance put in one direction"
 		lengths = "sd of the log of a random factor on each row"
-		outlier = "shift of 1 row in 20, in sd"
-		half    = "divisor of half of the rows"
+		across  = "shift of 1 row in 20 across the class axis, in sd"
+		along   = "shift of 1 row in 20 along the class axis, in sd"
 		noise   = "sd of noise added, as a share of the rows' own"
 	)
 	noises := []float64{0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3}
+	shifts := []float64{4, 6, 8, 10, 12, 15, 20, 25, 30, 40}
 	percents := []float64{10, 20, 30, 40, 50, 60, 70, 80, 90}
 	return []departure{
 		{"health/finite", "% of rows NaN", []float64{0.1, 1}, overwritten(math.NaN())},
@@ -62,19 +57,20 @@ func departures(n int) []departure {
 		{"health/duplicates", "% of rows made equal", []float64{5, 5.2, 6}, overwritten(1)},
 		{"health/collapse", spike, []float64{60, 70, 75, 80, 90}, spiked},
 		{"concentration/tau", spike, percents, spiked},
-		{"concentration/law", lengths, []float64{0.04, 0.06, 0.08, 0.1, 0.15, 0.2}, broken(unevenLengths)},
+		{"concentration/law", lengths, []float64{0.06, 0.08, 0.1, 0.12, 0.15, 0.2}, broken(unevenLengths)},
 		{"concentration/lipschitz", lengths, []float64{0.1, 0.15, 0.2, 0.25, 0.3, 0.4}, broken(unevenLengths)},
-		{"universality/eigenvector", outlier, []float64{6, 8, 10, 12, 15, 20}, outliers},
-		{"universality/spectrum", outlier, []float64{10, 15, 20, 25, 30, 40}, outliers},
-		{"universality/clustering", outlier + ", beside a wider class gap", []float64{8, 10, 12, 14, 16, 18, 20}, rare},
+		{"universality/eigenvector", across, shifts, outliers(1.2, 1)},
+		{"universality/spectrum", across, shifts, outliers(1.2, 1)},
+		{"universality/clustering", across + ", at ‖μ‖ = 4", shifts, outliers(4, 1)},
 		{"universality/kernel-shape", spike, percents, spiked},
-		{"lssvm/twin", half, []float64{1.5, 2, 3, 5, 10}, halved},
-		{"lssvm/asymptotic", half, []float64{1.5, 2, 3, 5, 10}, halved},
-		{"lssvm/scores", half, []float64{1.5, 2, 3, 5, 10}, halved},
+		{"lssvm/twin", along, shifts, outliers(1.2, 0)},
+		{"lssvm/asymptotic", along, shifts, outliers(1.2, 0)},
+		{"lssvm/scores", along, shifts, outliers(1.2, 0)},
 		{"lssvm/accuracy", noise + ", with a floor of 80%", noises, broken(noisy)},
 		{"drift/neighbours", noise, noises, drifted},
 		{"drift/distances", lengths, []float64{0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6}, func(sd float64) source { return withDrift(sets("", flat), unevenLengths(sd)) }},
 		{"drift/accuracy", noise, noises, drifted},
+		{"drift/index", noise, noises, drifted},
 	}
 }
 
@@ -86,9 +82,11 @@ func (s study) rejects(ctx context.Context, d departure, size float64, runs int)
 	}
 	from, misses := d.at(size), 0
 	from.name = fmt.Sprint(d.id, size)
+	// Stating its default tolerance gives a verdict to a check that would otherwise only measure.
+	settings := checks.Settings{MinAccuracy: 0.8, Tolerances: map[string]float64{d.id: list[0].Tolerance}}
 	const batch = 4
 	for first := 0; first < runs && misses <= runs/20; first += batch {
-		outs, err := s.outcomes(ctx, list, checks.Settings{MinAccuracy: 0.8}, from, first, min(batch, runs-first))
+		outs, err := s.outcomes(ctx, list, settings, from, first, min(batch, runs-first))
 		if err != nil {
 			return false, err
 		}

@@ -28,11 +28,11 @@ type edit func(rng *rand.Rand, i int, row []float64)
 
 func unitLength(_ *rand.Rand, _ int, row []float64) { floats.Scale(1/floats.Norm(row, 2), row) }
 
-// shifted moves one row in every along the fourth axis.
-func shifted(every int, by float64) edit {
+// shifted moves one row in 20 along an axis.
+func shifted(axis int, by float64) edit {
 	return func(rng *rand.Rand, _ int, row []float64) {
-		if rng.IntN(every) == 0 {
-			row[3] += by
+		if rng.IntN(20) == 0 {
+			row[axis] += by
 		}
 	}
 }
@@ -45,15 +45,6 @@ func clustered(count int, by float64) edit {
 // unevenLengths scales each row by a log-normal factor.
 func unevenLengths(sd float64) edit {
 	return func(rng *rand.Rand, _ int, row []float64) { floats.Scale(math.Exp(sd*rng.NormFloat64()), row) }
-}
-
-// shrunk scales a random half of the rows.
-func shrunk(by float64) edit {
-	return func(rng *rand.Rand, _ int, row []float64) {
-		if rng.IntN(2) == 0 {
-			floats.Scale(by, row)
-		}
-	}
 }
 
 func noisy(sd float64) edit {

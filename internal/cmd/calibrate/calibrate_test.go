@@ -1,0 +1,65 @@
+package main
+
+import (
+	"slices"
+	"testing"
+
+	"example.com/embedverify/checks"
+)
+
+// These tests are a slice of the calibration, small enough for every commit.
+var slice = study{seed: 1, scale: 1}
+
+func TestGaussianSetsRaiseNoAlarm(t *testing.T) {
+	counts, err := slice.countAlarms(t.Context(), grid([]int{100}, []int{32, 128}), map[int]int{100: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if counts.runs.trials != 64 || counts.runs.events > 0 {
+		t.Errorf("%d runs, with false alarms: %q", counts.runs.trials, counts.failures)
+	}
+}
+
+func TestIntervalsCover(t *testing.T) {
+	const runs = 12
+	gaussian, other := coverageSources(200, 30)
+	total := map[string]tally{}
+	for _, from := range slices.Concat(gaussian, other) {
+		counts, err := slice.covered(t.Context(), from, runs)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for id, c := range counts {
+			total[id] = tally{total[id].events + c.events, total[id].trials + c.trials}
+		}
+	}
+	if len(total) < 15 {
+		t.Errorf("only %d figures have intervals", len(total))
+	}
+	for id, c := range total {
+		// An interval that covers 99 times in 100 misses 7 of 96 with a chance of 1 in 19,000.
+		if c.trials-c.events >= 7 {
+			t.Errorf("%s covered %d of %d", id, c.events, c.trials)
+		}
+	}
+}
+
+func TestEveryCheckOfASetHasADeparture(t *testing.T) {
+	all := departures(1000)
+	for _, c := range checks.All() {
+		known := slices.ContainsFunc(all, func(d departure) bool { return d.id == c.ID })
+		if !known && (c.Needs == checks.NeedsSet || c.Needs == checks.NeedsReference) {
+			t.Errorf("the power of %s is not measured", c.ID)
+		}
+	}
+}
+
+func TestPowerGrowsWithTheDeparture(t *testing.T) {
+	all := departures(300)
+	d := all[slices.IndexFunc(all, func(d departure) bool { return d.id == "concentration/tau" })]
+	for size, want := range map[float64]bool{d.sizes[0]: false, d.sizes[len(d.sizes)-1]: true} {
+		if got, err := slice.rejects(t.Context(), d, size, 20); got != want || err != nil {
+			t.Errorf("at %g: rejected %t, error %v", size, got, err)
+		}
+	}
+}
