@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -47,23 +49,34 @@ func TestForecastOfNormalScores(t *testing.T) {
 }
 
 func TestThresholdLeavesFishersOnlyOnEvidence(t *testing.T) {
-	threshold := func(rows int, first, second float64) float64 {
-		laws := [2]distuv.Normal{{Mu: 1, Sigma: first}, {Mu: 5, Sigma: second}}
-		return normalScores([2]int{3 * rows, rows}, laws, [2]float64{1, 1}).Forecast(1).Threshold
-	}
-	// With one spread, the two weighted densities cross at 3 + log 3.
-	if got := threshold(500, 2, 2); math.Abs(got-3-math.Log(3)) > 0.005 {
-		t.Errorf("the threshold is %g, want Fisher's", got)
-	}
-	// With spreads of 0.5 and 3 they cross at 2.28, and with 3 and 0.5 at 4.11; Fisher's is then 3.67 and 4.87.
-	for _, c := range []struct{ first, second, best, fisher float64 }{{0.5, 3, 2.28, 3.67}, {3, 0.5, 4.11, 4.87}} {
-		many, few := threshold(1000, c.first, c.second), threshold(10, c.first, c.second)
-		if math.Abs(many-c.best) > 0.15 || few < many+0.15 || few > c.fisher {
-			t.Errorf("%+v: the threshold is %g from many rows and %g from few", c, many, few)
+	for _, sd := range [][2]float64{{2, 2}, {0.5, 3}, {3, 0.5}, {2, 1}} {
+		laws := [2]distuv.Normal{{Mu: 1, Sigma: sd[0]}, {Mu: 5, Sigma: sd[1]}}
+		for _, rows := range []int{40, 100, 800} {
+			f := normalScores([2]int{3 * rows, rows}, laws, [2]float64{1, 1}).Forecast(1)
+			// Two normal laws of one spread, weighted 3 to 1, cross here.
+			fisher := 3 + f.Spread*f.Spread/4*math.Log(3)
+			var want, best float64
+			for u := -2.0; u < 2; u += 0.1 {
+				at := fisher + u*f.Spread
+				if right := float64(rows)*(3*laws[0].CDF(at)+laws[1].Survival(at)) - 15*u*u; right > best {
+					want, best = at, right
+				}
+			}
+			if math.Abs(f.Threshold-want) > 1e-9 {
+				t.Errorf("spreads %v, %d rows: the threshold is %g, want %g; Fisher's is %g", sd, 4*rows, f.Threshold, want, fisher)
+			}
 		}
 	}
-	if got := normalScores([2]int{500, 500}, [2]distuv.Normal{{Mu: -2, Sigma: 3}, {Mu: 2, Sigma: 0.5}}, [2]float64{1, 1}).Forecast(1); got.Threshold < 0.6 {
-		t.Errorf("the threshold is %g, and the densities cross at 0.94", got.Threshold)
+}
+
+func TestForecastTreatsTheClassesAlike(t *testing.T) {
+	first, second := distuv.Normal{Mu: -1, Sigma: 2}, distuv.Normal{Mu: 2, Sigma: 1}
+	f := normalScores([2]int{90, 30}, [2]distuv.Normal{first, second}, [2]float64{3, 0.5}).Forecast(0.3)
+	first.Mu, second.Mu = -first.Mu, -second.Mu
+	g := normalScores([2]int{30, 90}, [2]distuv.Normal{second, first}, [2]float64{0.5, 3}).Forecast(0.3)
+	g.Threshold, g.Recall = -g.Threshold, [2]float64{g.Recall[1], g.Recall[0]}
+	if diff := cmp.Diff(f, g, cmpopts.EquateApprox(1e-9, 0)); diff != "" || f.Excess == 0 {
+		t.Errorf("%+v changes when the classes are swapped:\n%s", f, diff)
 	}
 }
 
