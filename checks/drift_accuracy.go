@@ -21,7 +21,7 @@ var _ = register(Check{
 	Doc: Doc{
 		Claim: "A classifier is as accurate on the new vectors as on the reference.",
 		Method: "The machine of lssvm/accuracy is scored by leave-one-out on both embeddings of the same rows. The error is the accuracy lost; a gain counts as 0. " +
-			"Only rows that one gets right and the other wrong enter the interval (Bonett and Price's, for paired shares), which makes it far tighter than a baseline's.",
+			"Only rows that one gets right and the other wrong enter the interval (Bonett and Price's, for paired shares, widened for the shared training rows), which makes it far tighter than a baseline's.",
 		Tolerance: "Two points is a loss that a team would act on, and a thousand rows can rule it out when little has changed.",
 		Failure:   "The new vectors hold less of what separates these classes. A PASS speaks for these labels only: an easy task survives heavy damage.",
 	},
@@ -97,10 +97,12 @@ func driftClasses(rows []int, labels []string) (kept, class []int, names map[str
 }
 
 // pairedLoss returns (lost − gained)/n, with the 99% interval of Bonett and Price (2012).
+// Each row is also in the others' training set, which adds up to 2/π of the
+// variance again to a leave-one-out accuracy.
 func pairedLoss(lost, gained, n int) stats.Estimate {
 	m := float64(n + 2)
 	down, up := float64(lost+1)/m, float64(gained+1)/m
-	e := stats.Around(down-up, stats.Z99*math.Sqrt((down+up-(down-up)*(down-up))/m))
+	e := stats.Around(down-up, stats.Z99*math.Sqrt((1+2/math.Pi)*(down+up-(down-up)*(down-up))/m))
 	value := float64(lost-gained) / float64(n)
 	return stats.Estimate{Value: value, Low: min(e.Low, value), High: max(e.High, value)}
 }

@@ -72,7 +72,10 @@ func neighbourLoss(want, got *mat.Dense) Finding {
 	influence := slices.Clone(loss)
 	for i, list := range before {
 		for _, j := range list {
-			influence[j] += (loss[i] - mean) / driftNearest
+			influence[j] -= mean / driftNearest
+			if loss[i] > 0 && !slices.Contains(after[i], j) {
+				influence[j] += 1.0 / driftNearest
+			}
 		}
 	}
 	// The second term covers a kind of row too rare to be in the sample: 5.3/n is the 99.5% bound on its share.

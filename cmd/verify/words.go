@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
@@ -113,7 +114,13 @@ func (c *wordsCommand) load(ctx context.Context, j *job) (words *checks.Words, w
 	if random {
 		return words, warnings, nil
 	}
-	want := func(row int, _ string) bool { return row < zipfWords }
+	var cut atomic.Bool
+	want := func(row int, _ string) bool {
+		if row >= zipfWords {
+			cut.Store(true)
+		}
+		return row < zipfWords
+	}
 	if c.Corpus.Docs != "" {
 		used := vocabulary(words.Documents)
 		// The first row keeps the table from being empty, so that a corpus foreign to it is told its coverage.
@@ -121,6 +128,9 @@ func (c *wordsCommand) load(ctx context.Context, j *job) (words *checks.Words, w
 	}
 	table, more, err := vecfile.LoadWords(ctx, c.Reading.options(j), c.Table, want)
 	words.Table = table
+	if cut.Load() {
+		more = append(more, fmt.Sprintf("with no corpus, only the first %d words of %s are used", zipfWords, c.Table))
+	}
 	return words, append(warnings, more...), err
 }
 
