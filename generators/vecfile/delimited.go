@@ -7,7 +7,6 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -66,88 +65,6 @@ func readDelimited(s *scan) error {
 		return err
 	}
 	return s.readTable(t, fields, p)
-}
-
-// dropTitles drops what stands above the table: blank rows, and text that does not fill a row.
-func (s *scan) dropTitles(rows []textRow, width int) []textRow {
-	for ; len(rows) > 1; rows = rows[1:] {
-		row := rows[0]
-		if row.isBlank() {
-			continue
-		}
-		// R, and pandas with spaces, give the column of row names no cell in the header.
-		if n := len(row.cells); n > 2 && n == width-1 && row.cells[0] != "#" && s.goal <= words {
-			if padded := append([]string{""}, row.cells...); s.isHeader(padded, rows[1:]) && !s.isHeader(rows[1].cells, rows[2:]) {
-				rows[0].cells = padded
-				break
-			}
-		}
-		var counts [listKind + 1]int
-		for _, cell := range row.cells {
-			k, _ := cellKind(cell)
-			counts[k]++
-		}
-		filled := len(row.cells) - counts[emptyKind]
-		short := len(row.cells) != width || width > 1 && filled <= min(2, width/2) && trimBlanks(row.cells[0]) != ""
-		data := counts[listKind] > 0 || 2*counts[numberKind] > filled
-		if comment := strings.HasPrefix(row.cells[0], "# "); !short || data && !comment || s.goal > words && len(row.cells) == width {
-			break
-		}
-		s.warn("passed over line %d, above the table: %s", row.line, quoted(strings.TrimSpace(strings.Join(row.cells, " "))))
-	}
-	return rows
-}
-
-// header returns the columns' names: those in the first row if it is a header,
-// and otherwise their positions, from 0.
-func (s *scan) header(rows []textRow, width int) (names []string, named bool) {
-	first := rows[0].cells
-	if len(first) != width || !s.isHeader(first, rows[1:]) {
-		for i := range width {
-			names = append(names, strconv.Itoa(i))
-		}
-		return names, false
-	}
-	for _, cell := range first {
-		names = append(names, trimBlanks(strings.TrimPrefix(cell, "# ")))
-	}
-	return names, true
-}
-
-func (s *scan) isHeader(first []string, below []textRow) bool {
-	below = below[:min(len(below), 50)]
-	var numbers []float64
-	data, names, integers := 0, 0, true
-	for i, cell := range first {
-		k, _ := cellKind(cell)
-		if k == listKind {
-			return false
-		}
-		if v, ok := anyNumber(cell); ok {
-			numbers, integers = append(numbers, v), integers && !strings.ContainsAny(cell, ".,eE")
-		}
-		if under := describe("", i, below).kind; under == numberKind || under == listKind {
-			if data++; k == textKind {
-				names++
-			}
-		}
-	}
-	if s.goal > words {
-		return s.namesColumn(first) || trimBlanks(first[0]) == "" && names+len(numbers) > 0 && data > 0 || names > 0
-	}
-	return 2*names >= max(1, data) || len(numbers) == 0 && (names > 0 || len(below) == 0) || integers && isCount(numbers)
-}
-
-// namesColumn reports whether cells hold a name that was asked for, or a usual one.
-func (s *scan) namesColumn(cells []string) bool {
-	return slices.ContainsFunc(cells, func(cell string) bool {
-		cell = trimBlanks(cell)
-		if _, number := parseNumber(cell); number || cell == "" {
-			return false
-		}
-		usual := labelName.MatchString(cell) || textName.MatchString(cell) || indexName.MatchString(cell) || wordName.MatchString(cell)
-		return cell == s.Column || cell == s.ownLabels() || usual && len(cell) > 1 && !strings.Contains(cell, " ")
-	})
 }
 
 // evenRows checks each row's width, and passes over blank rows. In a table of

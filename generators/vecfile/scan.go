@@ -155,7 +155,7 @@ func (s *scan) noColumns() error {
 	case s.goal == documents, s.goal == labels && s.source.Format != "npy":
 		return fmt.Errorf("expected text or labels, but this is a %s file of vectors", s.source.Format)
 	case s.Column != "":
-		return fmt.Errorf("--column names %q, but a %s file has no columns to choose from", s.Column, s.source.Format)
+		return fmt.Errorf("--column names %q, but %w: a %s file has no columns", s.Column, errNoColumn, s.source.Format)
 	case name != "":
 		return fmt.Errorf("labels %q: there is no such file, and a %s file has no columns", name, s.source.Format)
 	}

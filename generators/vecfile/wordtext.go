@@ -149,7 +149,7 @@ func isCount(values []float64) bool {
 			return false
 		}
 	}
-	return len(values) > 1 && (values[0] == 0 || values[0] == 1)
+	return len(values) > 1 && values[0] == 0 || len(values) > 2 && values[0] == 1
 }
 
 // wordRepeats finds the words that a table has more than once.

@@ -1,0 +1,109 @@
+package vecfile
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// dropTitles drops what stands above the table: blank rows, and text that does not fill a row.
+func (s *scan) dropTitles(rows []textRow, width int) []textRow {
+	for ; len(rows) > 1; rows = rows[1:] {
+		row := rows[0]
+		if row.isBlank() {
+			continue
+		}
+		if s.goal <= words && s.lacksCorner(rows, width) {
+			rows[0].cells = append([]string{""}, row.cells...)
+			break
+		}
+		if !s.isTitle(row.cells, width) {
+			break
+		}
+		s.warn("passed over line %d, above the table: %s", row.line, quoted(strings.TrimSpace(strings.Join(row.cells, " "))))
+	}
+	return rows
+}
+
+func (s *scan) isTitle(cells []string, width int) bool {
+	var counts [listKind + 1]int
+	for _, cell := range cells {
+		k, _ := cellKind(cell)
+		counts[k]++
+	}
+	filled := len(cells) - counts[emptyKind]
+	data := counts[listKind] > 0 || 2*counts[numberKind] > filled
+	switch {
+	case len(cells) != width:
+		return !data || cells[0] == "#" || strings.HasPrefix(cells[0], "# ")
+	case s.goal > words || data:
+		return false
+	case s.source.Format == "text": // numpy.savetxt's comment, which happens to have a word for each column
+		return cells[0] == "#"
+	}
+	return filled <= min(2, width/2) && trimBlanks(cells[0]) != ""
+}
+
+// lacksCorner reports whether the first row is a header with no cell above the
+// names or numbers of the rows, as R writes it.
+func (s *scan) lacksCorner(rows []textRow, width int) bool {
+	first := rows[0].cells
+	if len(first) != width-1 || len(first) < 3 || first[0] == "#" {
+		return false
+	}
+	names := describe("", 0, rows[1:])
+	return (names.kind == textKind || names.counter) && s.isHeader(append([]string{""}, first...), rows[1:]) && !s.isHeader(rows[1].cells, rows[2:])
+}
+
+// header returns the columns' names: those in the first row if it is a header,
+// and otherwise their positions, from 0.
+func (s *scan) header(rows []textRow, width int) (names []string, named bool) {
+	first := rows[0].cells
+	if len(first) != width || !s.isHeader(first, rows[1:]) {
+		for i := range width {
+			names = append(names, strconv.Itoa(i))
+		}
+		return names, false
+	}
+	for _, cell := range first {
+		names = append(names, trimBlanks(strings.TrimPrefix(cell, "# ")))
+	}
+	return names, true
+}
+
+func (s *scan) isHeader(first []string, below []textRow) bool {
+	below = below[:min(len(below), 50)]
+	var numbers []float64
+	data, names, integers := 0, 0, true
+	for i, cell := range first {
+		k, _ := cellKind(cell)
+		if k == listKind {
+			return false
+		}
+		if v, ok := anyNumber(cell); ok {
+			numbers, integers = append(numbers, v), integers && !strings.ContainsAny(cell, ".,eE")
+		}
+		if under := describe("", i, below).kind; under == numberKind || under == listKind {
+			if data++; k == textKind {
+				names++
+			}
+		}
+	}
+	if s.goal > words {
+		return s.namesColumn(first) || trimBlanks(first[0]) == "" && names+len(numbers) > 0 && data > 0 || names > 0
+	}
+	return 2*names >= max(1, data) || len(numbers) == 0 && (names > 0 || len(below) == 0) || integers && isCount(numbers)
+}
+
+// namesColumn reports whether cells hold a name that was asked for, or a usual one.
+func (s *scan) namesColumn(cells []string) bool {
+	return slices.ContainsFunc(cells, func(cell string) bool {
+		cell = trimBlanks(cell)
+		if _, number := parseNumber(cell); number || cell == "" {
+			return false
+		}
+		usual := labelName.MatchString(cell) || textName.MatchString(cell) || indexName.MatchString(cell) || wordName.MatchString(cell)
+		return cell == s.Column || cell == s.ownLabels() || usual && len(cell) > 1 && !strings.Contains(cell, " ")
+	})
+}
+
