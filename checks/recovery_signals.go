@@ -15,7 +15,7 @@ var _ = register(Check{
 		Method: `Each sampled document's counts are moved to words drawn uniformly, and given random signs (none for a non-negative solver). These are recovered as in recovery/documents, without clipping. The error is any lead of the table over Rademacher vectors.
 
 For rademacher:DIM, expected is what the phase transition predicts, and the error is two-sided.`,
-		Tolerance: "10 points: equal shares are the usual outcome, and 500 signals must be enough to pass them. Real documents show leads of 30 points and more.",
+		Tolerance: "10 points: equal shares are the usual outcome, and 500 signals must be enough to pass them.",
 		Failure:   "The table is a better sensing matrix than a random one for any signal, as a designed code can be, so a lead on documents says little about language. Arora et al. go further, and report that trained vectors do worse than random ones here. The two shares show whether yours do.",
 	},
 })

@@ -50,7 +50,7 @@ func (s *pursuit) advance(working []candidate) (done bool) {
 	case s.lambda == 0:
 		s.lambda = shrink * highest(working)
 		s.least = s.lambda * 1e-14
-		if s.lambda == 0 {
+		if !(s.least > 0 && s.least < math.Inf(1)) { // no column helps, or b is not finite
 			return true
 		}
 		s.updateY()

@@ -2,7 +2,8 @@
 // orthogonal matching pursuit, and in principle, by the supporting-hyperplane test.
 //
 // A matrix A is passed as its transpose, so that each column lies together in
-// memory: the argument called columns has a row for each column of A.
+// memory: the argument called columns has a row for each column of A. Its
+// entries must be finite.
 package sparse
 
 import (

@@ -100,6 +100,11 @@ func TestAnswersAreCertified(t *testing.T) {
 		columns := awkward.Draw(t, "columns")
 		before := mat.DenseCopyOf(columns)
 		_, bs := bags(seed.Rand(rapid.Uint64().Draw(t, "seed"), "bags"), columns, 8, 20)
+		for _, b := range bs {
+			if floats.Norm(b, 2) < 1e-12 {
+				clear(b) // opposite columns have cancelled, and left rounding error that A need not span
+			}
+		}
 		for _, m := range methods {
 			for i, s := range solve(t, columns, bs, m) {
 				certify(t, columns, bs[i], m, s)
