@@ -3,6 +3,7 @@ package checks
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/embedverify/internal/stats"
@@ -13,7 +14,8 @@ var _ = register(Check{
 	Doc: Doc{
 		Claim: "In each class, the LS-SVM's scores follow the normal law that the closed form predicts.",
 		Method: "Each row's leave-one-out score (γ = 1), less its own threshold, is compared with the predicted law of its class. " +
-			"The error is the larger Kolmogorov–Smirnov distance, ± 1.63/√m for a class of m rows.",
+			"The error is the larger Kolmogorov–Smirnov distance, ± 1.04/√m for a class of m rows. That is Lilliefors's bound, " +
+			"since the law's mean and variance are estimated from the same rows.",
 		Tolerance: "0.20 is a shift of half a standard deviation. The formula is a first-order one, " +
 			"and overstates both the mean and the spread by a few percent even for Gaussian rows.",
 		Failure: "The accuracy may still be right, but error rates at other thresholds are not. Classes that are far apart fail, " +
@@ -49,7 +51,7 @@ func runScores(ctx context.Context, p *Pass) error {
 		slices.Sort(margins)
 		law := machine.Scores()[a]
 		law.Mu -= machine.Threshold()
-		e := stats.Around(stats.KSLaw(margins, law.CDF), stats.DKW(len(rows))).Clip(0, 1)
+		e := stats.Around(stats.KSLaw(margins, law.CDF), 1.04/math.Sqrt(float64(len(rows)))).Clip(0, 1)
 		if e.Value > worst.Value {
 			advice = fmt.Sprintf("class %q has its median score %+.1f predicted deviations off", pair.Names[a], (margins[len(rows)/2]-law.Mu)/law.Sigma)
 		}

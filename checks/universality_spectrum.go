@@ -12,11 +12,12 @@ var _ = register(Check{
 	ID: "universality/spectrum",
 	Doc: Doc{
 		Claim: "The kernel matrix's leading eigenvalues are those of Gaussian rows with the same moments.",
-		Method: "The error is the largest of |log(λ/the twins' λ)| over the four leading eigenvalues of K, which is about their relative gap. " +
-			"The interval adds two variances: that between twins, and that of the rows' influence on the eigenvalue, " +
+		Method: "The error is the largest gap between one of K's four leading eigenvalues and its mean over the twins. The first gap is " +
+			"taken as a share of the first eigenvalue, and the others as shares of the second, which sets the scale of all that K knows " +
+			"about the rows. The interval adds two variances: that between twins, and that of the rows' influence on the eigenvalue, " +
 			"less the part that acts through the covariance and so on the twins too.",
-		Tolerance: "An eigenvalue that is 20% off moves a spike's distance from the bulk, and a ridge's effect on it, by as much; " +
-			"smaller gaps are common in embeddings whose accuracy the twins predict well.",
+		Tolerance: "Gaussian sets of 1,000 rows resolve about 0.10, and dense embeddings whose accuracy the twins predict well are mostly " +
+			"under that. 0.20 is the sum of the two.",
 		Failure: "A few rows carry much of the variance along a leading direction, or the rows' lengths are uneven. " +
 			"Kernel PCA will weigh its components differently than the covariances suggest.",
 	},
@@ -30,27 +31,30 @@ func runSpectrum(ctx context.Context, p *Pass) error {
 	if err != nil {
 		return err
 	}
-	n := len(c.set.Rows)
+	n, e := len(c.set.Rows), c.own.eigen
+	linear, tau := e.linear(c.set.X), tauError(c.set)
 	own, twins := Series{Name: "set", Mark: Points}, Series{Name: "Gaussian twin", Mark: Dashed}
+	means := make([]float64, len(e.values))
 	var worst stats.Estimate
 	at := 0
-	linear, tau := c.own.eigen.linear(c.set.X), tauError(c.set)
-	for k := range c.own.eigen.values {
-		// An eigenvalue under 1e-9 of the first is rounding error.
-		logValue := func(o observation) float64 { return math.Log(max(o.eigen.values[k], 1e-9*o.eigen.values[0])) }
-		mean, half := c.overTwins(logValue)
-		gap := logValue(c.own) - mean
-		half = math.Hypot(math.Hypot(half, unseenShare(n)), stats.Z99*math.Hypot(c.own.eigen.noise(k, k, linear), tau))
-		if math.Abs(gap) > worst.Value {
+	for k, value := range e.values {
+		var half float64
+		means[k], half = c.overTwins(func(o observation) float64 { return o.eigen.values[k] })
+		fromRows := math.Hypot(stats.Z99*math.Hypot(e.noise(k, k, linear), tau), unseenShare(n))
+		scale := means[min(k, 1)]
+		gap := stats.Around((value-means[k])/scale, math.Hypot(half, max(value, means[k])*fromRows)/scale).Abs()
+		if gap.Value > worst.Value {
 			at = k
 		}
-		worst = worst.Max(stats.Around(gap, half).Abs())
-		own.X, own.Y = append(own.X, float64(k+1)), append(own.Y, logValue(c.own)/math.Ln10)
-		twins.X, twins.Y = own.X, append(twins.Y, mean/math.Ln10)
+		worst = worst.Max(gap)
+		if k > 0 { // the first is the kernel's mean, and would dwarf the others
+			own.X, own.Y = append(own.X, float64(k+1)), append(own.Y, value)
+			twins.X, twins.Y = own.X, append(twins.Y, means[k])
+		}
 	}
 	f := estimateFinding(worst, n)
-	f.Measured, f.Expected = &c.own.eigen.values[at], new(math.Pow(10, twins.Y[at]))
+	f.Measured, f.Expected = &e.values[at], &means[at]
 	f.Advice = fmt.Sprintf("eigenvalue %d is furthest from the twin's", at+1)
-	f.Plot = &Plot{Title: "The kernel's leading eigenvalues", XLabel: "rank", YLabel: "log₁₀ eigenvalue", Series: []Series{own, twins}}
+	f.Plot = &Plot{Title: "The kernel's leading eigenvalues", XLabel: "rank", YLabel: "eigenvalue", Series: []Series{own, twins}}
 	return reportAdvised(ctx, p, f, notGaussian)
 }
