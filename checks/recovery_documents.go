@@ -72,9 +72,12 @@ func checkDocumentRecovery(ctx context.Context, p *Pass) error {
 	}
 	f.Note += "; a failed recovery proves nothing about privacy"
 	f.Advice = fmt.Sprintf("%.0f%% of documents came back, against %.0f%%", 100**f.Measured, 100**f.Expected)
-	if !t.predicted && method.Greedy {
+	switch {
+	case t.predicted && method.Greedy:
+		f.Advice += "; the prediction is for basis pursuit, so try --solver bp"
+	case method.Greedy:
 		f.Advice += "; matching pursuit is misled by correlated words, so try --solver bp"
-	} else if !t.predicted && f.Error > p.Tolerance {
+	case !t.predicted && f.Error > p.Tolerance:
 		f.Advice += "; see recovery/coherence for words that share a direction"
 	}
 	f.Plot = s.plotByLength("Documents recovered exactly", t)
