@@ -130,7 +130,7 @@ func cellKind(cell string) (k kind, count int) {
 	values, err := appendList(nil, cell)
 	bracketed := listStart.MatchString(cell[:min(len(cell), 64)])
 	switch {
-	case bracketed && (err == nil || errors.Is(err, errElided) || len(values) > 1):
+	case bracketed && (err == nil && cell[0] != '(' || errors.Is(err, errElided) || len(values) > 1):
 		return listKind, len(values)
 	case err == nil && (len(values) > 3 || len(values) > 1 && strings.Count(cell, ".") == len(values)):
 		return listKind, len(values)

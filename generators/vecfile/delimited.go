@@ -1,7 +1,6 @@
 package vecfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,9 +14,6 @@ func readDelimited(s *scan) error {
 	head, err := s.in.head()
 	if err != nil {
 		return err
-	}
-	if bytes.IndexByte(head, '\n') < 0 && bytes.Count(head, []byte("\r")) > 1 {
-		return errors.New("the lines end in a carriage return alone; save the file again with LF or CRLF line ends")
 	}
 	var d dialect
 	if s.goal <= words {
@@ -61,6 +57,9 @@ func readDelimited(s *scan) error {
 		return err
 	}
 	t := &textTable{source: s.evenRows(replay(rows, more), width, len(p.wide) == width || width == 1)}
+	if len(p.wide) > 0 && s.goal == vectors {
+		t.source = s.withoutTotals(t.source, fields[0].kind == numberKind)
+	}
 	if t.decimalComma, err = decimalComma(body, p.wide); err != nil {
 		return err
 	}
@@ -92,6 +91,25 @@ func (s *scan) evenRows(next func() (textRow, error), width int, bare bool) func
 		row := held[0]
 		held = held[1:]
 		return row, nil
+	}
+}
+
+var totalName = regexp.MustCompile(`(?i)^(grand |sub)?(total|sum|mean|average)s?:?$`)
+
+// withoutTotals refuses a spreadsheet's row of totals. Where the first column
+// is text, that may be a word with its vector, so a last such row earns only a warning.
+func (s *scan) withoutTotals(next func() (textRow, error), numbered bool) func() (textRow, error) {
+	var last textRow
+	isTotal := func(r textRow) bool { return len(r.cell(0)) < 16 && totalName.MatchString(trimBlanks(r.cell(0))) }
+	return func() (textRow, error) {
+		row, err := next()
+		if errors.Is(err, io.EOF) && isTotal(last) {
+			s.warn("read line %d, %s, as a vector; delete it if it sums up the others", last.line, quoted(last.cell(0)))
+		}
+		if last = row; err == nil && numbered && isTotal(row) {
+			err = fmt.Errorf("line %d: expected a vector, but found %s; delete the row of totals", row.line, quoted(row.cell(0)))
+		}
+		return row, err
 	}
 }
 

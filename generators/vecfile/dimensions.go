@@ -97,6 +97,15 @@ func (s *scan) plausibleVectors(t schema, p *plan) error {
 	if len(t.among(p.wide, func(f field) bool { return f.kind == numberKind })) == 0 {
 		return fmt.Errorf("expected columns of numbers that are not ids or labels, but found %v", t)
 	}
+	var others []string
+	for _, i := range t.where(isFractional) {
+		if _, taken := slices.BinarySearch(p.wide, i); !taken {
+			others = append(others, quoted(t[i].name))
+		}
+	}
+	if len(others) > 0 {
+		s.warn("took columns %s as the dimensions, and left out the numbers in %s", quoted(t.span(p.wide)), listed(others))
+	}
 	for _, i := range p.guessed {
 		s.warn("left out column %s, whose whole numbers look like ids or labels; --column FIRST:LAST names the dimensions", quoted(t[i].name))
 	}

@@ -91,7 +91,7 @@ func (s *scan) identify() (format, error) {
 	case byName.name != "" && !byName.text && s.in.ext != ".bin":
 		return byName, nil // its reader says what it expected
 	case bytes.IndexByte(head[:min(len(head), 4096)], 0) >= 0:
-		return format{}, fmt.Errorf("this is binary data of no known format; the formats are %s", strings.Join(Formats(), ", "))
+		return format{}, fmt.Errorf("this holds NUL bytes, so it is not text, and it is of no known format; the formats are %s", strings.Join(Formats(), ", "))
 	}
 	f, _ := formatNamed(s.textFormat(head))
 	return f, nil

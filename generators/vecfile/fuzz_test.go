@@ -11,6 +11,7 @@ func FuzzNPY(f *testing.F)         { fuzzFormat(f, "npy") }
 func FuzzNPZ(f *testing.F)         { fuzzFormat(f, "npz") }
 func FuzzSafetensors(f *testing.F) { fuzzFormat(f, "safetensors") }
 func FuzzFvecs(f *testing.F)       { fuzzFormat(f, "fvecs") }
+func FuzzArrow(f *testing.F)       { fuzzFormat(f, "arrow") }
 func FuzzWordBinary(f *testing.F)  { fuzzFormat(f, "word2vec-binary") }
 func FuzzWordText(f *testing.F)    { fuzzFormat(f, "glove", "word2vec") }
 func FuzzDelimited(f *testing.F)   { fuzzFormat(f, "csv", "tsv") }

@@ -66,7 +66,7 @@ func (s *scan) header(rows []textRow, width int) (names []string, named bool) {
 		return names, false
 	}
 	for _, cell := range first {
-		names = append(names, trimBlanks(strings.TrimPrefix(cell, "# ")))
+		names = append(names, textLabel(strings.TrimPrefix(cell, "# "))) // 1.0 names the column that 1 does
 	}
 	return names, true
 }
@@ -74,7 +74,7 @@ func (s *scan) header(rows []textRow, width int) (names []string, named bool) {
 func (s *scan) isHeader(first []string, below []textRow) bool {
 	below = below[:min(len(below), 50)]
 	var numbers []float64
-	data, names, integers := 0, 0, true
+	data, names, integers, fractions := 0, 0, true, false
 	for i, cell := range first {
 		k, _ := cellKind(cell)
 		if k == listKind {
@@ -83,7 +83,8 @@ func (s *scan) isHeader(first []string, below []textRow) bool {
 		if v, ok := anyNumber(cell); ok {
 			numbers, integers = append(numbers, v), integers && !strings.ContainsAny(cell, ".,eE")
 		}
-		if under := describe("", i, below).kind; under == numberKind || under == listKind {
+		if under := describe("", i, below); under.kind == numberKind || under.kind == listKind {
+			fractions = fractions || isFractional(under)
 			if data++; k == textKind {
 				names++
 			}
@@ -92,7 +93,7 @@ func (s *scan) isHeader(first []string, below []textRow) bool {
 	if s.goal > words {
 		return s.namesColumn(first) || trimBlanks(first[0]) == "" && names+len(numbers) > 0 && data > 0 || names > 0
 	}
-	return 2*names >= max(1, data) || len(numbers) == 0 && (names > 0 || len(below) == 0) || integers && isCount(numbers)
+	return 2*names >= max(1, data) || len(numbers) == 0 && (names > 0 || len(below) == 0) || (integers || fractions) && isCount(numbers)
 }
 
 // namesColumn reports whether cells hold a name that was asked for, or a usual one.
@@ -106,4 +107,3 @@ func (s *scan) namesColumn(cells []string) bool {
 		return cell == s.Column || cell == s.ownLabels() || usual && len(cell) > 1 && !strings.Contains(cell, " ")
 	})
 }
-

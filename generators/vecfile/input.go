@@ -12,11 +12,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -107,9 +107,19 @@ func (in *input) head() ([]byte, error) {
 	return b, err
 }
 
-// decodeText makes the rest of the input UTF-8, if a byte-order mark says that it is something else.
+// decodeText makes the rest of the input UTF-8, if a byte-order mark says that it is
+// something else. If its first line ends in CR alone, every CR becomes LF.
 func (in *input) decodeText() {
 	in.buffer(transform.NewReader(in.Reader, unicode.BOMOverride(transform.Nop)))
+	head, _ := in.head() // an error comes again on the next read
+	if i := bytes.IndexAny(head, "\r\n"); i >= 0 && i+1 < len(head) && head[i] == '\r' && !bytes.HasPrefix(bytes.TrimLeft(head[i:], "\r"), []byte("\n")) {
+		in.buffer(transform.NewReader(in.Reader, runes.Map(func(c rune) rune {
+			if c == '\r' {
+				return '\n'
+			}
+			return c
+		})))
+	}
 }
 
 // random returns the input for random access. What is left of a stream is first
@@ -175,45 +185,4 @@ func (f *fullReader) Read(b []byte) (n int, err error) {
 		return n, nil
 	}
 	return 0, f.err
-}
-
-// A meter reports how much of some files has been read.
-type meter struct {
-	task   string
-	total  int64
-	done   atomic.Int64
-	report func(task string, done, total int)
-}
-
-func newMeter(o Options, paths ...string) *meter {
-	m := &meter{task: "reading " + setName(paths), report: o.Progress}
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			m.total += info.Size()
-		}
-	}
-	return m
-}
-
-func (m *meter) add(n int64) {
-	done := m.done.Add(n)
-	if m.report != nil && done>>20 != (done-n)>>20 && m.total>>20 > 0 {
-		m.report(m.task, int(min(done, m.total)>>20), int(m.total>>20))
-	}
-}
-
-// metered is a file whose reads are counted, and fail once ctx has ended.
-type metered struct {
-	ctx  context.Context
-	file io.ReaderAt
-	*meter
-}
-
-func (m metered) ReadAt(b []byte, offset int64) (int, error) {
-	if err := m.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := m.file.ReadAt(b, offset)
-	m.add(int64(n))
-	return n, err
 }

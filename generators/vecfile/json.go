@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 )
 
 // readJSON reads JSON Lines and lists, which are streamed, and single objects, which are not.
@@ -110,79 +109,4 @@ func (t *jsonTable) where() string {
 		return t.textTable.where()
 	}
 	return fmt.Sprintf("row %d, on %s", t.rows-1, t.textTable.where())
-}
-
-// A flattener turns JSON values into cells.
-type flattener struct {
-	names   []string
-	columns map[string]int
-	// closed is set once the columns are settled: later keys are passed over.
-	closed bool
-	cells  []string
-}
-
-// nestedCell stands for a list of strings, lists or objects, which is no vector and no label.
-const nestedCell = "<nested list>"
-
-// maxKeys bounds the columns, since each row of the lookahead has a cell for each.
-const maxKeys = 1 << 14
-
-func (f *flattener) add(name string, v jsonValue) (err error) {
-	cell := v.text
-	switch {
-	case v.isObject() || v.isArray() && !v.isNumbers():
-		return f.addChildren(name, v)
-	case cell == "null":
-		return nil
-	case cell[0] == '"':
-		cell, err = jsonString(cell)
-	case !v.isArray() && cell != "true" && cell != "false":
-		if _, ok := parseNumber(cell); !ok {
-			err = fmt.Errorf("expected a JSON value, but found %s", quoted(cell))
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("line %d: %w", v.line, err)
-	}
-	column, known := f.columns[name]
-	switch {
-	case known && f.cells[column] != "":
-		return fmt.Errorf("line %d: the key %s is there twice", v.line, quoted(name))
-	case known:
-		f.cells[column] = cell
-	case len(f.names) == maxKeys:
-		return fmt.Errorf("line %d: the records have more keys than the limit of %d", v.line, maxKeys)
-	case !f.closed:
-		f.columns[name] = len(f.names)
-		f.names, f.cells = append(f.names, name), append(f.cells, cell)
-	}
-	return nil
-}
-
-// addChildren opens an object, a list that wraps one value, or a record that is
-// itself a list, such as ["cat", [0.1, 0.2]]. Any other list stays one cell.
-func (f *flattener) addChildren(name string, v jsonValue) error {
-	children, err := v.children()
-	if err != nil {
-		return err
-	}
-	if v.isArray() && len(children) > 1 && name != "" {
-		return f.add(name, jsonValue{text: strconv.Quote(nestedCell), line: v.line})
-	}
-	for i, child := range children {
-		if v.isArray() && len(children) > 1 {
-			child.key = strconv.Itoa(i)
-		}
-		if err := f.add(dotted(name, child.key), child); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func dotted(path, key string) string {
-	if path == "" || key == "" {
-		return path + key
-	}
-	return path + "." + key
 }

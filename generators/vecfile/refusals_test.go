@@ -1,6 +1,7 @@
 package vecfile
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -63,7 +64,8 @@ func TestRefusals(t *testing.T) {
 		{name: "x.csv", data: "1.5,oops,2.5,3.5\n" + x.lines("VALUES\n", ","), want: `line 1: column "1"`},
 		{name: "x.csv", data: wide + "1,0x10,3,4\n", want: `line 14: column "b": expected a number such as 0.5, but found "0x10"`},
 		{name: "x.csv", data: wide + "1,\"2,3,4\n", want: "line 14"},
-		{name: "x.csv", data: strings.ReplaceAll(wide, "\n", "\r"), want: "carriage return"},
+		{name: "x.csv", data: "id,a,b,c,d\n" + x.lines("ROW,VALUES\n", ",") + "Total,1,2,3,4\n", want: "line 14: expected a vector"},
+		{name: "x.csv", data: "a,b\n(0.5),1.5\n(2.5),0.5\n", want: `found "(0.5)"`},
 		{name: "x.csv", data: "a;b\n1,234;5\n2,500;7\n", want: "decimals or thousands"},
 		{name: "x.csv", data: "a;b\n0,5;0,25\n1.5;0,75\n", want: "expected a number"},
 		{name: "x.csv", data: "id,e\n1,[0.5 ... 1.5]\n", want: `"..."`},
@@ -88,6 +90,20 @@ func TestRefusals(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), c.name+": ") || !strings.Contains(strings.TrimPrefix(err.Error(), path), c.want) {
 			t.Errorf("%s, %s: got %v, want %q", c.name, quoted(c.data), err, c.want)
 		}
+	}
+}
+
+// Whichever word of an Arrow schema claims a vast count, the process must survive.
+func TestArrowSchemasAreCheckedBeforeUse(t *testing.T) {
+	data, dir, refused := newFixture(1, 3, 3).arrow(false), t.TempDir(), 0
+	for at := 8; at < int(little.Uint32([]byte(data[4:]))); at += 4 {
+		_, err := Load(t.Context(), Options{}, write(dir, "x.arrow", data[:at]+"\xff\xff\xff\x7f"+data[at+4:]))
+		if errors.Is(err, errArrowSchema) {
+			refused++
+		}
+	}
+	if refused < 3 { // the schema, the struct and the list each have a count of fields
+		t.Errorf("%d schemas were refused", refused)
 	}
 }
 
