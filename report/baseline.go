@@ -130,7 +130,7 @@ func (r *Report) Compare(baseline *Report) error {
 func (r *Report) follow(old tracked, baseline *Report) (Change, bool) {
 	c := Change{ID: old.id, Case: old.name, Was: old.verdict, Before: old.Reading, Unit: old.unit}
 	figures := r.tracked()
-	at := slices.IndexFunc(figures, func(t tracked) bool { return t.id == old.id && t.name == old.name && t.check == old.check })
+	at := slices.IndexFunc(figures, old.is)
 	if at < 0 {
 		c.Status = Lost
 		c.Note = join(": ", "the baseline has this figure, and this run does not", r.skipNote(old.id))

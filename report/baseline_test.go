@@ -1,12 +1,15 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/generators"
+	"example.com/embedverify/generators/sample"
 )
 
 func TestCompare(t *testing.T) {
@@ -168,12 +171,31 @@ func TestAdmits(t *testing.T) {
 
 func law0() *Report { return of(result("concentration/law", 0, 0, 0.1)) }
 
-// The rules name checks, which must not be renamed without them.
-func TestRulesNameBuiltInChecks(t *testing.T) {
-	selected := strings.Join(of().Checks, " ") + " "
-	for _, id := range []string{accuracyID, "balanced-accuracy", "effective-dimension"} {
-		if rule, _ := measureRule(id); rule.check == "" || !strings.Contains(selected, rule.check+" ") {
-			t.Errorf("%s is said to come from the check %q", id, rule.check)
+// The rules go by name, so a measure that is renamed would drop out of the gate unseen.
+func TestChecksGiveTheMeasuresThatAreCompared(t *testing.T) {
+	bundled, err := sample.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var documents []generators.Document
+	for i := 0; i < len(bundled.Documents); i += 10 {
+		documents = append(documents, bundled.Documents[i])
+	}
+	in := checks.Input{Set: bundled.GloVe, Words: &checks.Words{Table: bundled.Table, Documents: documents, Corpus: "glosses"}}
+	for _, id := range []string{accuracyID, "balanced-accuracy", "effective-dimension", "recovery/exact", "recovery/f1", "recovery/accuracy"} {
+		rule, _ := measureRule(id)
+		list, err := checks.Select(checks.All(), []string{rule.check}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		out, err := checks.Run(t.Context(), list, checks.Settings{Sample: 60}, in)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := compared(t, New(list, checks.Settings{}, out), New(list, checks.Settings{}, out))
+		changes := slices.DeleteFunc(r.Baseline.Changes, func(c Change) bool { return c.ID != id || c.Was != "" })
+		if len(changes) != 1 || changes[0].Status != Same || changes[0].After.Low >= changes[0].After.High || changes[0].After.Rows == 0 {
+			t.Errorf("%s is not compared once, with an interval and a row count: %+v", id, changes)
 		}
 	}
 }

@@ -32,7 +32,8 @@ func (t tracked) againstOtherSize(old Reading, classes int) (Status, string) {
 func toEqualise(baseline, r *Report) string {
 	sampled := func(r *Report) (rows int) {
 		for _, t := range r.tracked() {
-			if t.learnt {
+			// Word vectors are classified on the whole corpus, whatever the sample.
+			if t.learnt && t.check != "recovery/accuracy" {
 				rows = max(rows, t.Rows)
 			}
 		}

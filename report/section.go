@@ -126,7 +126,11 @@ func (r *Report) resultSection(title, kind string, keep func(checks.Result) bool
 
 func (r *Report) measureSection() section {
 	s := section{Title: "Measures", Kind: "measure", Columns: []string{"value", "interval (99%)"}}
-	for _, m := range r.Measures {
+	first := func(m checks.Measure) int {
+		return slices.IndexFunc(r.Measures, func(o checks.Measure) bool { return o.ID == m.ID })
+	}
+	together := func(a, b checks.Measure) int { return first(a) - first(b) }
+	for _, m := range slices.SortedStableFunc(slices.Values(r.Measures), together) {
 		if slices.ContainsFunc(r.Results, func(res checks.Result) bool { return strings.HasSuffix(res.Note, m.Note) }) {
 			m.Note = "" // Once is enough.
 		}

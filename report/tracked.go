@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"math"
+	"path"
 	"strings"
 
 	"example.com/embedverify/checks"
@@ -44,6 +45,8 @@ func measureRule(id string) (rule, bool) {
 		}, true
 	case "balanced-accuracy":
 		return rule{check: accuracyCheckID, drift: 0.01, learnt: true, fell: "this weighs each class alike"}, true
+	case "recovery/accuracy":
+		return rule{check: id, drift: 0.01, learnt: true, fell: "sums of these word vectors say less about the labels"}, true
 	case "effective-dimension":
 		// Noise with a share s of the variance raises it by up to (1 + s)²: 15% lets
 		// rounding through, and stops noise of much over a quarter of the deviation.
@@ -92,6 +95,11 @@ type tracked struct {
 	rule
 }
 
+// is reports whether u is the same figure as t. A measure may share its id with a check.
+func (t tracked) is(u tracked) bool {
+	return t.id == u.id && t.name == u.name && (t.verdict == "") == (u.verdict == "")
+}
+
 func judged(res checks.Result) bool {
 	return res.Verdict == checks.Passed || res.Verdict == checks.Failed || res.Verdict == checks.Inconclusive
 }
@@ -101,7 +109,9 @@ func judged(res checks.Result) bool {
 func (r *Report) tracked() []tracked {
 	var list []tracked
 	for _, m := range r.Measures {
-		if rule, ok := measureRule(m.ID); ok {
+		// A yardstick is not a figure of the user's vectors.
+		yardstick := path.Base(m.Case) == "rademacher" || path.Base(m.Case) == "uncompressed"
+		if rule, ok := measureRule(m.ID); ok && !yardstick {
 			reading := Reading{m.Value, *cmp.Or(m.Low, &m.Value), *cmp.Or(m.High, &m.Value), m.Rows}
 			list = append(list, tracked{m.ID, m.Case, "", m.Unit, reading, rule})
 		}
