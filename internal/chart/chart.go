@@ -20,7 +20,7 @@ const (
 	left, right        = 58, width - 16
 	lineHeight         = 17
 	// charWidth is a generous mean for the 12-pixel text. A viewer chooses the font.
-	charWidth = 6.6
+	charWidth = 7
 )
 
 const textStyle = `font-family="system-ui, Helvetica, Arial, sans-serif" font-size="12" fill="currentColor"`

@@ -33,13 +33,13 @@ func legend(p checks.Plot) []entry {
 		if s.Name == "" && s.Mark != checks.Cells {
 			continue
 		}
-		label := display.Shorten(display.Text(s.Name), 56)
+		label := display.Shorten(display.Text(s.Name), 54)
 		w := swatchWidth + charWidth*float64(display.Width(label))
 		if x > left && x+w > right {
 			x, line = left, line+1
 		}
 		entries = append(entries, entry{i, line, x, label})
-		x += w + 10
+		x += w + 16
 	}
 	return entries
 }
