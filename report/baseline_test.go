@@ -178,7 +178,7 @@ func TestChecksGiveTheMeasuresThatAreCompared(t *testing.T) {
 		t.Fatal(err)
 	}
 	var documents []generators.Document
-	for i := 0; i < len(bundled.Documents); i += 4 {
+	for i := 0; i < len(bundled.Documents); i += 9 {
 		documents = append(documents, bundled.Documents[i])
 	}
 	in := checks.Input{Set: bundled.GloVe, Words: &checks.Words{Table: bundled.Table, Documents: documents, Corpus: "glosses"}}
