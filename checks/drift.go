@@ -29,14 +29,16 @@ const driftRounding = 1e-10
 var driftRows = &shared[[]int]{func(_ context.Context, p *Pass) ([]int, error) {
 	set, ref := p.Input.Set, p.Input.Reference
 	if set.X == nil || ref.X == nil {
-		return nil, inapplicable("no row is usable in both the set and its reference")
+		return nil, inputError{errors.New("the set and its reference must both have a matrix")}
 	}
 	n, _ := set.X.Dims()
 	if m, _ := ref.X.Dims(); m != n {
 		return nil, inputError{fmt.Errorf("%d rows, but the reference %s has %d; both must hold the same items in the same order", n, ref.Name, m)}
 	}
-	if set.Labels != nil && len(set.Labels) != n {
-		return nil, inputError{fmt.Errorf("%d rows, but %d labels", n, len(set.Labels))}
+	for _, labels := range [][]string{set.Labels, ref.Labels} {
+		if labels != nil && len(labels) != n {
+			return nil, inputError{fmt.Errorf("%d rows, but %d labels", n, len(labels))}
+		}
 	}
 	limit := cmp.Or(p.Settings.Sample, defaultRows)
 	var rows []int
@@ -52,7 +54,9 @@ var driftRows = &shared[[]int]{func(_ context.Context, p *Pass) ([]int, error) {
 		}
 	}
 	if len(rows) < driftMinRows {
-		return nil, inapplicable(fmt.Sprintf("%d rows are usable in both the set and its reference, and a comparison needs %d", len(rows), driftMinRows))
+		why := fmt.Sprintf("a comparison needs %d rows that are usable in both the set and its reference, not %d", driftMinRows, len(rows))
+		p.Warn("drift was not checked: " + why)
+		return nil, inapplicable(why)
 	}
 	slices.Sort(rows)
 	return rows, nil

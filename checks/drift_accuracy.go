@@ -37,7 +37,7 @@ func driftAccuracy(ctx context.Context, p *Pass) error {
 	if labels == nil {
 		labels = p.Input.Reference.Labels
 	}
-	if n, _ := p.Input.Set.X.Dims(); len(labels) != n {
+	if labels == nil {
 		return inapplicable("needs labels; give --labels")
 	}
 	rows, class, names := driftClasses(rows, labels)
