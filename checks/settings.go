@@ -50,6 +50,7 @@ const (
 	// Fewer twins than this give no usable estimate of their own spread.
 	minTwins = 3
 	maxTwins = 999
+	maxCases = 100000
 )
 
 // WithDefaults returns s with its zero fields filled in. Sample and Cases stay
@@ -73,8 +74,8 @@ func (s Settings) Validate(custom ...Check) error {
 		return fmt.Errorf("sample must be from 1 to %d, not %d", maxSample, s.Sample)
 	case s.Twins < minTwins || s.Twins > maxTwins:
 		return fmt.Errorf("twins must be from %d to %d, not %d", minTwins, maxTwins, s.Twins)
-	case s.Cases < 0:
-		return fmt.Errorf("cases must be positive, not %d", s.Cases)
+	case s.Cases < 0 || s.Cases > maxCases:
+		return fmt.Errorf("cases must be from 1 to %d, not %d", maxCases, s.Cases)
 	case len(s.Classes) != 0 && (len(s.Classes) != 2 || s.Classes[0] == s.Classes[1]):
 		return errors.New("classes must name two different classes, as in A,B")
 	case !positive(s.Gamma):

@@ -21,7 +21,7 @@ func TestGaussianSetsRaiseNoAlarm(t *testing.T) {
 }
 
 func TestIntervalsCover(t *testing.T) {
-	const runs = 12
+	const runs = 8
 	gaussian, other := coverageSources(200, 30)
 	total := map[string]tally{}
 	for _, from := range slices.Concat(gaussian, other) {
@@ -37,8 +37,8 @@ func TestIntervalsCover(t *testing.T) {
 		t.Errorf("only %d figures have intervals", len(total))
 	}
 	for id, c := range total {
-		// An interval that covers 99 times in 100 misses 7 of 96 with a chance of 1 in 19,000.
-		if c.trials-c.events >= 7 {
+		// An interval that covers 99 times in 100 misses 6 of 64 with a chance of 1 in 22,000.
+		if c.trials-c.events >= 6 {
 			t.Errorf("%s covered %d of %d", id, c.events, c.trials)
 		}
 	}

@@ -22,6 +22,7 @@ func coverageSources(n, p int) (gaussian, other []source) {
 		sets("the paper's mixture", generators.PaperMixture(n, p, 1.2)),
 		sets("power law, unbalanced", steep),
 		sets("unit length", steep, unitLength),
+		corpora("word table", n/2, 0),
 	}
 	other = []source{
 		sets("Student t", student),
@@ -29,6 +30,7 @@ func coverageSources(n, p int) (gaussian, other []source) {
 		sets("hidden clusters", flat, clustered(5, 6)),
 		sets("outliers", flat, shifted(3, 12)),
 		sets("uneven lengths", steep, unevenLengths(0.3)),
+		corpora("shared word vectors", n/2, 1),
 	}
 	return gaussian, other
 }
@@ -36,20 +38,27 @@ func coverageSources(n, p int) (gaussian, other []source) {
 // covered counts, for each check and measure with an interval, how often it
 // holds the mean of that figure over all the source's sets.
 func (s study) covered(ctx context.Context, from source, runs int) (map[string]tally, error) {
-	outs, err := s.outcomes(ctx, checks.All(), checks.Settings{}, withReference(from, noisy(0.05)), 0, runs)
+	outs, err := s.outcomes(ctx, checks.All(), checks.Settings{}, from, 0, runs)
+	if err != nil {
+		return nil, err
+	}
+	drift := slices.DeleteFunc(checks.All(), func(c checks.Check) bool { return c.Needs != checks.NeedsReference })
+	drifted, err := s.outcomes(ctx, drift, checks.Settings{}, withDrift(from, blurred(0.3)), 0, runs)
 	if err != nil {
 		return nil, err
 	}
 	estimates := map[string][]stats.Estimate{}
-	for _, out := range outs {
+	for _, out := range slices.Concat(outs, drifted) {
 		for _, r := range out.Results {
 			if r.Error != nil {
-				estimates[r.ID] = append(estimates[r.ID], stats.Estimate{Value: *r.Error, Low: *r.Low, High: *r.High})
+				id := "`" + r.ID + "`"
+				estimates[id] = append(estimates[id], stats.Estimate{Value: *r.Error, Low: *r.Low, High: *r.High})
 			}
 		}
 		for _, m := range out.Measures {
-			if m.Low != nil {
-				estimates[m.ID] = append(estimates[m.ID], stats.Estimate{Value: m.Value, Low: *m.Low, High: *m.High})
+			// A case is the same measure of a yardstick.
+			if id := "measure `" + m.ID + "`"; m.Low != nil && m.Case == "" {
+				estimates[id] = append(estimates[id], stats.Estimate{Value: m.Value, Low: *m.Low, High: *m.High})
 			}
 		}
 	}
@@ -103,7 +112,7 @@ func (s study) coverage(ctx context.Context, w io.Writer) error {
 		if r.worst.share() < 1 {
 			worst += fmt.Sprintf(" (%s)", r.worstName)
 		}
-		printRow(w, "`"+id+"`", r.pooled[0].String(), r.pooled[1].String(), worst)
+		printRow(w, id, r.pooled[0].String(), r.pooled[1].String(), worst)
 	}
 	return nil
 }

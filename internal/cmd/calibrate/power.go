@@ -41,7 +41,9 @@ func departures(n int) []departure {
 	outliers := func(norm float64, axis int) func(float64) source {
 		return func(by float64) source { return sets("", generators.PaperMixture(n, p, norm), shifted(axis, by)) }
 	}
+	shared := func(percent float64) source { return corpora("", n, percent) }
 	const (
+		copied  = "% of words that copy another's vector"
 		spike   = "% of the variance put in one direction"
 		lengths = "sd of the log of a random factor on each row"
 		across  = "shift of 1 row in 20 across the class axis, in sd"
@@ -50,6 +52,7 @@ func departures(n int) []departure {
 	)
 	noises := []float64{0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1, 1.5, 2, 3}
 	shifts := []float64{4, 6, 8, 10, 12, 15, 20, 25, 30, 40}
+	copies := []float64{0.25, 0.5, 1, 2, 5, 10}
 	percents := []float64{10, 20, 30, 40, 50, 60, 70, 80, 90}
 	return []departure{
 		{"health/finite", "% of rows NaN", []float64{0.1, 1}, overwritten(math.NaN())},
@@ -67,6 +70,10 @@ func departures(n int) []departure {
 		{"lssvm/asymptotic", along, shifts, outliers(1.2, 0)},
 		{"lssvm/scores", along, shifts, outliers(1.2, 0)},
 		{"lssvm/accuracy", noise + ", with a floor of 80%", noises, broken(noisy)},
+		{"recovery/documents", copied, copies, shared},
+		{"recovery/hyperplane", copied, copies, shared},
+		{"recovery/coherence", copied, []float64{1, 1.25, 2}, shared},
+		{"recovery/accuracy", copied, []float64{2, 5, 10, 20, 30, 40, 50}, shared},
 		{"drift/neighbours", noise, noises, drifted},
 		{"drift/distances", lengths, []float64{0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6}, func(sd float64) source { return withDrift(sets("", flat), unevenLengths(sd)) }},
 		{"drift/accuracy", noise, noises, drifted},
@@ -83,7 +90,7 @@ func (s study) rejects(ctx context.Context, d departure, size float64, runs int)
 	from, misses := d.at(size), 0
 	from.name = fmt.Sprint(d.id, size)
 	// Stating its default tolerance gives a verdict to a check that would otherwise only measure.
-	settings := checks.Settings{MinAccuracy: 0.8, Tolerances: map[string]float64{d.id: list[0].Tolerance}}
+	settings := checks.Settings{Sample: 1000, MinAccuracy: 0.8, Tolerances: map[string]float64{d.id: list[0].Tolerance}}
 	const batch = 4
 	for first := 0; first < runs && misses <= runs/20; first += batch {
 		outs, err := s.outcomes(ctx, list, settings, from, first, min(batch, runs-first))

@@ -26,6 +26,13 @@ func mixture(n, p int, c generators.Covariance, shares ...float64) generators.Mi
 // An edit changes row i of a set in place.
 type edit func(rng *rand.Rand, i int, row []float64)
 
+// blurred adds noise in proportion to the size of the row's entries.
+func blurred(share float64) edit {
+	return func(rng *rand.Rand, i int, row []float64) {
+		noisy(share*floats.Norm(row, 2)/math.Sqrt(float64(len(row))))(rng, i, row)
+	}
+}
+
 func unitLength(_ *rand.Rand, _ int, row []float64) { floats.Scale(1/floats.Norm(row, 2), row) }
 
 // shifted moves one row in 20 along an axis.
@@ -83,19 +90,8 @@ func sets(name string, m generators.Mixture, edits ...edit) source {
 func withDrift(from source, e edit) source {
 	return source{from.name, func(rng *rand.Rand) (checks.Input, error) {
 		in, err := from.draw(rng)
-		if err == nil {
+		if err == nil && in.Set != nil {
 			in.Reference, in.Set = in.Set, edited(rng, in.Set, e)
-		}
-		return in, err
-	}}
-}
-
-// withReference gives each set a reference that is an edited copy of it.
-func withReference(from source, e edit) source {
-	return source{from.name, func(rng *rand.Rand) (checks.Input, error) {
-		in, err := from.draw(rng)
-		if err == nil {
-			in.Reference = edited(rng, in.Set, e)
 		}
 		return in, err
 	}}
