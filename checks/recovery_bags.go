@@ -36,10 +36,12 @@ var sampledBags = &shared[bagSample]{func(ctx context.Context, p *Pass) (bagSamp
 	}
 	order := seed.Rand(p.Settings.Seed, "recovery/sample").Perm(len(c.documents))
 	s := c.bags(p.Settings.NGrams, order[:min(len(order), cmp.Or(p.Settings.Sample, defaultDocuments))])
+	err = fitsSensing(s.size(), c.dims, "documents")
 	for _, block := range s {
-		if err := fitsSensing(len(block.grams), c.dims, "n-grams"); err != nil {
-			return nil, inputError{err}
-		}
+		err = cmp.Or(err, fitsSensing(len(block.grams), c.dims, "n-grams"))
+	}
+	if err != nil {
+		return nil, inputError{err}
 	}
 	return s, nil
 }}

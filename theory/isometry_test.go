@@ -38,7 +38,7 @@ func TestCoherenceBoundIsAttainedByEqualAngles(t *testing.T) {
 func TestRandomDistortionSpendsItsChance(t *testing.T) {
 	const k, v, d, chance = 5, 40, 300, 1e-3
 	excess := theory.RandomDistortion(k, v, d, chance) - math.Sqrt(float64(k)/d)
-	if got := float64(combin.Binomial(v, k)) * 2 * math.Exp(-d*excess*excess/2); excess < 0 || math.Abs(got/chance-1) > 1e-9 {
+	if got := float64(combin.Binomial(v, k)) * 2 * math.Exp(-d*excess*excess/2); excess < 0 || !(math.Abs(got/chance-1) < 1e-9) {
 		t.Errorf("an excess of %g has a chance of %g, want %g", excess, got, chance)
 	}
 }
