@@ -30,7 +30,7 @@ type activeSet struct {
 	// cost is that of every other atom.
 	cost        float64
 	nonNegative bool
-	// steps is how many more atoms may enter before the solver gives up.
+	// steps is how many more rounds and entering atoms there may be before the solver gives up.
 	steps int
 
 	x, y, scratch []float64
@@ -135,10 +135,11 @@ func (s *activeSet) improve(working []candidate, margin float64) bool {
 		fading    = 0.4 // the list is given up when its best has faded to this share
 	)
 	var short []candidate
+	breaks := s.breaking(margin)
 	for {
 		short = short[:0]
 		for _, c := range working {
-			if c.score > s.cost+margin && !s.holds(c.index) {
+			if breaks(c) {
 				short = append(short, c)
 			}
 		}
@@ -169,7 +170,10 @@ func (s *activeSet) improve(working []candidate, margin float64) bool {
 	}
 }
 
-// holds reports whether a column is among the atoms.
-func (s *activeSet) holds(index int) bool {
-	return slices.ContainsFunc(s.atoms, func(a atom) bool { return a.index == index })
+// breaking returns the test of whether a column that is not among the atoms
+// passes its constraint by more than margin.
+func (s *activeSet) breaking(margin float64) func(candidate) bool {
+	return func(c candidate) bool {
+		return c.score > s.cost+margin && !slices.ContainsFunc(s.atoms, func(a atom) bool { return a.index == c.index })
+	}
 }

@@ -25,6 +25,8 @@ type pursuit struct {
 	// fitted is set while the atoms fit b with weights of the right sign.
 	weights []float64
 	fitted  bool
+	// solved is y as it was at the end of the last round, before λ fell.
+	solved []float64
 }
 
 func newPursuit(columns *mat.Dense, b []float64, nonNegative bool, out *Solution) *pursuit {
@@ -42,10 +44,15 @@ func (s *pursuit) advance(working []candidate) (done bool) {
 	const (
 		shrink = 0.5  // of λ in each round; a faster fall lets in many atoms that must leave again
 		loose  = 0.02 // the lassos on the way need not be solved exactly
+		far    = 0.1  // but one that was further out than this is given another round
 	)
-	switch {
-	case s.scale == 0 || s.fitted && highest(working) <= 1+slack:
-		s.finish()
+	switch s.steps--; {
+	case s.steps < 0:
+		return true
+	case s.scale == 0 || s.fitted && !slices.ContainsFunc(working, s.breaking(slack)):
+		if highest(working) <= 1+certain { // rounding can take the atoms themselves past the slack
+			s.finish()
+		}
 		return true
 	case s.lambda == 0:
 		s.lambda = shrink * highest(working)
@@ -56,6 +63,7 @@ func (s *pursuit) advance(working []candidate) (done bool) {
 		s.updateY()
 		s.price(working)
 	}
+	astray := s.missed(working) > far
 	if !s.fitted && !s.improve(working, loose) {
 		return true
 	}
@@ -66,7 +74,8 @@ func (s *pursuit) advance(working []candidate) (done bool) {
 	}
 	s.refresh()
 	s.updateY()
-	if s.fitted = s.fit(); s.fitted {
+	s.solved = append(s.solved[:0], s.y...)
+	if s.fitted = s.fit(); s.fitted || astray {
 		return false
 	}
 	// While b is fitted, y does not move until an atom leaves.
@@ -78,6 +87,16 @@ func (s *pursuit) advance(working []candidate) (done bool) {
 	}
 	s.updateY()
 	return false
+}
+
+// missed returns how far the last round's y passes the constraint of a column
+// that its working set lacked. If that is far, λ must wait a round: going on
+// would fill the basis with wrong atoms, which then leave slowly.
+func (s *pursuit) missed(working []candidate) (most float64) {
+	for _, c := range working {
+		most = max(most, c.sign*linalg.Dot(s.solved, s.columns.RawRowView(c.index))-1)
+	}
+	return most
 }
 
 // fit reports whether the atoms solve Ax = b with weights of the right sign.

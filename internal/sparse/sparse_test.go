@@ -116,6 +116,33 @@ func TestAnswersAreCertified(t *testing.T) {
 	})
 }
 
+// Columns that are neither clearly apart nor equal may defeat a solver, but never mislead it.
+func TestNearlyRepeatedColumns(t *testing.T) {
+	for digits := 3; digits <= 15; digits++ {
+		rng := seed.Rand(1, "near", digits)
+		columns := generators.GaussianVectors(rng, 120, 12)
+		columns.Apply(func(i, j int, x float64) float64 {
+			if i < 20 {
+				return x
+			}
+			return columns.At(i%20, j) + x*math.Pow10(-digits)
+		}, columns)
+		_, bs := bags(rng, columns, 40, 12)
+		for _, m := range methods {
+			converged := 0
+			for i, s := range solve(t, columns, bs, m) {
+				if s.Converged {
+					converged++
+					certify(t, columns, bs[i], m, s)
+				}
+			}
+			if plain := digits <= 3 || digits >= 14; converged == 0 || plain && converged < len(bs) {
+				t.Errorf("%d digits, %+v: only %d of %d converged", digits, m, converged, len(bs))
+			}
+		}
+	}
+}
+
 func TestCertifiedBeyondTheWorkingSet(t *testing.T) {
 	rng := seed.Rand(1, "large")
 	columns := generators.RademacherVectors(rng, 5000, 64)
