@@ -1,6 +1,7 @@
 package vecfile
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
 	"golang.org/x/text/encoding/unicode"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
@@ -111,6 +113,49 @@ func TestLongFiles(t *testing.T) {
 		for _, f := range x.everyFormat() {
 			if err := f.readsAs(t.Context(), x, Options{}, write(dir, "data", f.data)); err != nil {
 				t.Errorf("%s, %d rows: %v", f.name, len(x), err)
+			}
+		}
+	}
+}
+
+// A wide Parquet table gives the same rows whether its columns are read side by side or one at a time.
+func TestWideParquet(t *testing.T) {
+	x := newFixture(1, 50, 40)
+	for _, first := range []parquet.Type{parquet.FloatType, parquet.DoubleType} {
+		columns := parquet.Group{"label": parquet.String(), "d00": parquet.Optional(parquet.Leaf(first))}
+		for j := 1; j < 40; j++ {
+			columns[fmt.Sprintf("d%02d", j)] = parquet.Optional(parquet.Leaf(parquet.FloatType))
+		}
+		var b bytes.Buffer
+		w := parquet.NewWriter(&b, parquet.NewSchema("", columns), parquet.MaxRowsPerRowGroup(20))
+		for i, vector := range append(x, nil) {
+			row := make(parquet.Row, 41)
+			for j := range 40 {
+				row[j] = parquet.NullValue().Level(0, 0, j)
+			}
+			for j, v := range vector {
+				row[j] = parquet.FloatValue(v).Level(0, 1, j)
+			}
+			if first == parquet.DoubleType && vector != nil {
+				row[0] = parquet.DoubleValue(float64(vector[0])).Level(0, 1, 0)
+			}
+			row[40] = parquet.ValueOf(strconv.Itoa(i%2)).Level(0, 0, 40)
+			must(w.WriteRows([]parquet.Row{row}))
+		}
+		check(w.Close())
+		for _, limit := range []int64{maxOpenCells, 1} {
+			c := Options{}.census()
+			s := &scan{Options: Options{LabelColumn: "label"}, ctx: t.Context(), in: must(open(t.Context(), "-", bytes.NewReader(b.Bytes()), nil))}
+			s.emit = func(r *record) error {
+				if !r.null() {
+					c.Add(r.Row, r.label)
+				}
+				return nil
+			}
+			err := readParquetWithin(s, limit)
+			s.in.close()
+			if got := c.Finish(); err != nil || s.rows != 51 || got.Rows != 50 || !mat.Equal(got.X(), x.matrix()) || !slices.Equal(got.Classes, x.labels()) {
+				t.Errorf("%v, within %d cells: %d rows, and %v", first, limit, s.rows, err)
 			}
 		}
 	}

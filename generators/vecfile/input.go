@@ -132,12 +132,23 @@ func (in *input) random() (*io.SectionReader, error) {
 }
 
 func (in *input) spool(r io.Reader) (*io.SectionReader, error) {
+	return in.spoolFrom(func(w io.Writer) error {
+		_, err := io.Copy(w, r)
+		return err
+	})
+}
+
+// spoolFrom returns what fill writes, in a temporary file that goes when the input is closed.
+func (in *input) spoolFrom(fill func(io.Writer) error) (*io.SectionReader, error) {
 	f, err := os.CreateTemp("", "verify-")
 	if err != nil {
 		return nil, err
 	}
 	in.cleanup = append(in.cleanup, func() { f.Close(); os.Remove(f.Name()) })
-	size, err := io.Copy(f, r)
+	if err := fill(f); err != nil {
+		return nil, err
+	}
+	size, err := f.Seek(0, io.SeekCurrent)
 	return io.NewSectionReader(f, 0, size), err
 }
 

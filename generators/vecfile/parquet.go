@@ -17,7 +17,9 @@ func damaged(format string, err *error) {
 	}
 }
 
-func readParquet(s *scan) (err error) {
+func readParquet(s *scan) error { return readParquetWithin(s, maxOpenCells) }
+
+func readParquetWithin(s *scan, openCells int64) (err error) {
 	defer damaged("Parquet", &err)
 	whole, err := s.in.random()
 	if err != nil {
@@ -57,13 +59,21 @@ func readParquet(s *scan) (err error) {
 	if err != nil || t.rows == 0 {
 		return err
 	}
-	for _, i := range slices.Concat(p.columns(), p.guessed) {
+	var rows table = t
+	direct := p
+	if t.isTooWide(file, p, openCells) {
+		if rows, err = t.turn(s.in, p.wide); err != nil {
+			return err
+		}
+		direct.wide = nil
+	}
+	for _, i := range slices.Concat(direct.columns(), p.guessed) {
 		if c := t.columns[i]; c.pages == nil {
 			c.pages, t.open = c.source.Pages(), append(t.open, c)
 			defer c.close()
 		}
 	}
-	return s.readTable(t, fields, p)
+	return s.readTable(rows, fields, p)
 }
 
 type parquetTable struct {
