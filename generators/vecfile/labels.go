@@ -137,15 +137,22 @@ func (l *labelling) check(s *census.Summary) error {
 			f.values, f.guessed = slices.Insert(f.values, 0, f.header), false
 			again = fmt.Errorf("%s: %w", f.name, errHeaderWasLabel)
 		case n == rows+1 && f.plain && f.header == "":
-			return fmt.Errorf("%s: %d labels for the %d rows of %s; if line 1 is a header, give --label-column %s",
-				f.name, n, rows, subject, quoted(f.values[0]))
+			return fmt.Errorf("%s: %d labels for the %s of %s; if line 1 is a header, give --label-column %s",
+				f.name, n, rowCount(rows), subject, quoted(f.values[0]))
 		case f.header != "":
-			return fmt.Errorf("%s: a header, %s, and %d labels for the %d rows of %s", f.name, quoted(f.header), n, rows, subject)
+			return fmt.Errorf("%s: a header, %s, and %d labels for the %s of %s", f.name, quoted(f.header), n, rowCount(rows), subject)
 		default:
-			return fmt.Errorf("%s: %d labels for the %d rows of %s", f.name, n, rows, subject)
+			return fmt.Errorf("%s: %d labels for the %s of %s", f.name, n, rowCount(rows), subject)
 		}
 	}
 	return again
+}
+
+func rowCount(n int) string {
+	if n == 1 {
+		return "1 row"
+	}
+	return fmt.Sprintf("%d rows", n)
 }
 
 // textLabel makes a label of a cell. A whole number is the same class however it is written.

@@ -132,6 +132,21 @@ func TestLoadPair(t *testing.T) {
 	}
 }
 
+func TestLoadPairFromOneFile(t *testing.T) {
+	before, now := newFixture(1, 30, 3), newFixture(2, 30, 5)
+	paths := []string{write(t.TempDir(), "both.npz", npz(map[string]string{"old": before.npy(), "new": now.npy()}))}
+	set, ref, err := LoadPair(t.Context(), Options{Column: "new", ReferenceColumn: "old"}, paths, paths)
+	if err != nil || !mat.Equal(set.X, now.matrix()) || !mat.Equal(ref.X, before.matrix()) || set.Census.Warnings != nil {
+		t.Fatalf("two columns of one file: %v", err)
+	}
+	if set, _, err = LoadPair(t.Context(), Options{Column: "new"}, paths, paths); err != nil || !strings.Contains(fmt.Sprint(set.Census.Warnings), "itself") {
+		t.Errorf("a column and itself gave no warning, and %v", err)
+	}
+	if _, _, err = LoadPair(t.Context(), Options{Column: "new", ReferenceColumn: "olde"}, paths, paths); !errors.Is(err, errNoColumn) {
+		t.Errorf("a misspelt column gave %v", err)
+	}
+}
+
 func TestLoadWordsKeepsTheFirstUsableVector(t *testing.T) {
 	const text = "the 1 2\nnan 3 4\nnew york 5 6\n\u0085 7 8\nthe 9 9\nzero 0 0\nroute 66 0.5 1\n, 1 1\n"
 	got, warnings, err := LoadWords(t.Context(), Options{Stdin: strings.NewReader(text)}, "-", nil)

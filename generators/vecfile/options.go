@@ -15,6 +15,8 @@ type Options struct {
 	// the text of documents. The columns of a wide table are given as a pattern,
 	// "emb_*", or as a range, "first:last".
 	Column string
+	// ReferenceColumn is Column for the reference of [LoadPair].
+	ReferenceColumn string
 	// Labels holds the name of a column or member, or the path of one labels file
 	// for the whole input, or of one for each shard.
 	Labels []string

@@ -1,6 +1,7 @@
 package vecfile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +23,8 @@ import (
 // so it cannot be a pipe.
 //
 // Format, Column and UnpackBits are for the set. The reference is read with
-// Column only if it has such a column, and is unpacked only if it holds bytes
-// of the same width.
+// ReferenceColumn, or else with Column if it has such a column, and is unpacked
+// only if it holds bytes of the same width.
 func LoadPair(ctx context.Context, o Options, paths, reference []string) (set, ref *generators.Set, err error) {
 	files, err := shards(paths, o.Labels)
 	if err != nil {
@@ -73,6 +74,9 @@ func LoadPair(ctx context.Context, o Options, paths, reference []string) (set, r
 	for _, warning := range before.Warnings {
 		now.Warnings = append(now.Warnings, "reference: "+warning)
 	}
+	if sameFile(files[0], earlier[0]) && before.Fingerprint == now.Fingerprint {
+		now.Warnings = append(now.Warnings, "the set is compared with itself; if the earlier vectors are another column of the file, give --reference-column")
+	}
 	if unusable := before.Records() - before.Usable; unusable > 0 {
 		now.Warnings = append(now.Warnings, fmt.Sprintf(
 			"%d rows of the reference are not finite, zero or repeats, and are left out of both after the health checks", unusable))
@@ -86,6 +90,7 @@ func LoadPair(ctx context.Context, o Options, paths, reference []string) (set, r
 func surveyReference(ctx context.Context, o Options, files, classes []string, dims int) (census.Sample, error) {
 	unpack := o.UnpackBits
 	o.Format, o.Labels, o.LabelColumn, o.UnpackBits = "", nil, "", false
+	o.Column = cmp.Or(o.ReferenceColumn, o.Column)
 	read := func() (census.Sample, error) {
 		return survey(ctx, o, files, nil, func(at int, r *record) {
 			if at < len(classes) {
@@ -97,7 +102,7 @@ func surveyReference(ctx context.Context, o Options, files, classes []string, di
 	if slices.ContainsFunc(files, isStream) {
 		return drawn, err
 	}
-	if errors.Is(err, errNoColumn) {
+	if errors.Is(err, errNoColumn) && o.ReferenceColumn == "" {
 		o.Column = ""
 		drawn, err = read()
 	}
