@@ -23,6 +23,11 @@ func TestCompare(t *testing.T) {
 		r.Results[0].Rows = rows
 		return r
 	}
+	neighbours := func(e float64, rows int) *Report {
+		r := eigenvector(e, rows)
+		r.Results[0].ID = "drift/neighbours"
+		return r
+	}
 	theorem := func(e float64) *Report {
 		r := of(result("concentration/distances", e, 0, 1))
 		r.Results[0].Unit = checks.Allowance
@@ -53,6 +58,7 @@ func TestCompare(t *testing.T) {
 		"level, from more rows":         {accuracy(0.95, 0.02, 1000), accuracy(0.95, 0.01, 2000), Incomparable, 0},
 		"eigenvector, equal rows":       {eigenvector(0.02, 1000), eigenvector(0.2, 1000), Worse, 1},
 		"eigenvector, other rows":       {eigenvector(0.02, 1000), eigenvector(0.2, 300), Incomparable, 0},
+		"new damage, other rows":        {neighbours(0.02, 1000), neighbours(0.5, 300), Incomparable, 1},
 		"dimension rose":                {dimension(40), dimension(47), Worse, 1},
 		"dimension fell":                {dimension(47), dimension(40), Worse, 1},
 		"dimension rose a little":       {dimension(40), dimension(45), Same, 0},

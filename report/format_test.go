@@ -2,6 +2,7 @@ package report
 
 import (
 	"encoding/xml"
+	"errors"
 	"html"
 	"io"
 	"regexp"
@@ -76,7 +77,7 @@ func TestAnyTextKeepsTheLayout(t *testing.T) {
 			cells = n
 		}
 		for d := xml.NewDecoder(strings.NewReader(render(rt, r, JUnit))); ; {
-			if _, err := d.Token(); err == io.EOF {
+			if _, err := d.Token(); errors.Is(err, io.EOF) {
 				break
 			} else if err != nil {
 				rt.Fatal(err)

@@ -117,7 +117,8 @@ func (r *Report) blocks(res checks.Result) bool {
 	case checks.NotRejected:
 		return true
 	case checks.Failed:
-		return !compared
+		// A theory check may fail at one size alone, but damage is damage at any size.
+		return !compared || c.Status == Incomparable && c.Was != checks.Failed && topicOf(res) == soundness
 	case checks.Inconclusive:
 		return r.Strict && (!compared || c.Was == checks.Passed)
 	}

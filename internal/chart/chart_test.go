@@ -2,6 +2,7 @@ package chart
 
 import (
 	"encoding/xml"
+	"errors"
 	"io"
 	"math"
 	"regexp"
@@ -67,7 +68,7 @@ func TestAnyPlotIsSoundSVG(t *testing.T) {
 		p := checks.Plot{Title: text.Draw(t, "title"), LogX: rapid.Bool().Draw(t, "log"), Series: rapid.SliceOfN(series, 0, 3).Draw(t, "series")}
 		for d := xml.NewDecoder(strings.NewReader(Sheet([]checks.Plot{p, {}}))); ; {
 			token, err := d.Token()
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				return
 			} else if err != nil {
 				t.Fatal(err)
