@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"example.com/embedverify/checks"
@@ -9,11 +10,12 @@ import (
 )
 
 type dataCommand struct {
-	Files     []string     `arg:"" name:"file" sep:"none" help:"Vectors: a file, several shards, a folder of them, or - for standard input."`
-	Reference []string     `group:"Gate" placeholder:"FILE" sep:"none" help:"An earlier embedding of the same rows, for the drift checks. Repeat it for shards."`
-	File      fileFlags    `embed:""`
-	Set       setFlags     `embed:""`
-	Machine   machineFlags `embed:""`
+	Files           []string     `arg:"" name:"file" sep:"none" help:"Vectors: a file, several shards, a folder of them, or - for standard input."`
+	Reference       []string     `group:"Gate" placeholder:"FILE" sep:"none" help:"An earlier embedding of the same rows, for the drift checks. Repeat it for shards."`
+	ReferenceColumn string       `group:"Gate" placeholder:"NAME" help:"Column of the reference that holds its vectors (default: that of --column)."`
+	File            fileFlags    `embed:""`
+	Set             setFlags     `embed:""`
+	Machine         machineFlags `embed:""`
 }
 
 func (dataCommand) Help() string {
@@ -31,6 +33,8 @@ func (c *dataCommand) run(ctx context.Context, j *job) error {
 	needs := []checks.Need{checks.NeedsSet}
 	if c.Reference != nil {
 		needs = append(needs, checks.NeedsReference)
+	} else if c.ReferenceColumn != "" {
+		return errors.New("--reference-column needs --reference, which may name the same file")
 	}
 	list, err := j.choose(s, needs...)
 	if err != nil {
@@ -43,6 +47,7 @@ func (c *dataCommand) run(ctx context.Context, j *job) error {
 	if o := c.File.options(j, s); c.Reference == nil {
 		in.Set, err = vecfile.Load(ctx, o, c.Files...)
 	} else {
+		o.ReferenceColumn = c.ReferenceColumn
 		in.Set, in.Reference, err = vecfile.LoadPair(ctx, o, c.Files, c.Reference)
 	}
 	if err != nil {

@@ -58,6 +58,8 @@ func TestRefusalsAreOneLine(t *testing.T) {
 		"data vectors.npy --labels labels.npy --classes 0,two": `"two"`,
 		"data vectors.npy --input-format nyp":                  "npy",
 
+		"data vectors.npy --reference-column old":                      "needs --reference",
+		"data vectors.npy --reference int8.npy --reference-column old": "int8.npy",
 		"data none.npy":                          "none.npy",
 		"data \x1b[2J\n.npy":                     "[2J",
 		"data cut.npy":                           "truncated",
