@@ -10,7 +10,6 @@ import (
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/kernel"
-	"example.com/embedverify/internal/moments"
 	"example.com/embedverify/internal/prep"
 	"example.com/embedverify/internal/seed"
 	"example.com/embedverify/theory"
@@ -62,9 +61,10 @@ type figureSource struct {
 
 func newFigureSource(ctx context.Context, s Settings, set *generators.Set) (*figureSource, error) {
 	f := &figureSource{}
-	_, err := withPair(ctx, s, set, "draw the figures", func(_ *Pass, all, pair *prep.Set) error {
-		f.name, f.all, f.pair = set.Name, all, pair
-		return nil
+	_, err := withPair(ctx, s, set, "draw the figures", func(p *Pass, all, pair *prep.Set) error {
+		machine, err := closedForm.get(ctx, p)
+		f.name, f.all, f.pair, f.moments = set.Name, all, pair, machine.Moments
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -76,10 +76,6 @@ func newFigureSource(ctx context.Context, s Settings, set *generators.Set) (*fig
 	}
 	kernel.SquaredDistances(f.distances, f.pair.X)
 	kernel.SquaredDistances(f.twinDistances, f.twin)
-	f.moments = theory.Moments(moments.Estimate(f.pair.X, f.pair.Class))
-	for a := range 2 { // an unbiased estimate of a square may be negative
-		f.moments.Along[a], f.moments.Square[a] = max(f.moments.Along[a], 0), max(f.moments.Square[a], 1e-24)
-	}
 	return f, nil
 }
 

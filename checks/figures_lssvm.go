@@ -12,6 +12,7 @@ import (
 	"example.com/embedverify/internal/linalg"
 	"example.com/embedverify/internal/lssvm"
 	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/internal/stats"
 	"example.com/embedverify/theory"
 )
 
@@ -98,6 +99,9 @@ func (family kernelFamily) sweep(ctx context.Context, f *figureSource) (Plot, er
 			}
 			accuracy, _ := lssvm.Accuracy(scores, lssvm.Thresholds(y), y)
 			series[i].X, series[i].Y = append(series[i].X, ratio), append(series[i].Y, accuracy)
+			if band := stats.Wilson(accuracy, len(y)); i == 0 {
+				series[i].Low, series[i].High = append(series[i].Low, band.Low), append(series[i].High, band.High)
+			}
 		}
 		machine := theory.LSSVM{Moments: f.moments, Kernel: family.atTau(ratio), N1: f.pair.Sizes[0], N2: f.pair.Sizes[1], Gamma: 1}
 		if accuracy := machine.Accuracy(); finite(accuracy) {

@@ -51,7 +51,7 @@ func (p *ridgePath) rung(ctx context.Context, k int) (*ridgeRung, error) {
 	}
 	p.rungs[k] = &ridgeRung{
 		theory.Resolvent{Rows: len(p.pair.Rows), Penalty: penalty, Trace: fit.Trace, Square: fit.Square},
-		theory.PilotScores{Scores: fit.Scores, Noise: fit.Noise},
+		theory.PilotScores{Scores: fit.Scores, Noise: fit.Noise, Luck: math.Sqrt(2 / fit.Directions)},
 	}
 	return p.rungs[k], nil
 }

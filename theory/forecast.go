@@ -13,6 +13,10 @@ type PilotScores struct {
 	Scores [2][]float64
 	// Noise is each score's variance over training sets.
 	Noise [2][]float64
+	// Luck is how far the noise in these very scores may be from its mean, as a
+	// share of it: √(2/d), if the noise has d effective directions. When noise is
+	// taken away, the variance that stays is at least that share of it.
+	Luck float64
 }
 
 // A Forecast is what becomes of a machine's scores when its noise is scaled.
@@ -38,7 +42,7 @@ type Forecast struct {
 // the best threshold for the pilot itself would follow the pilot's luck.
 func (p PilotScores) Forecast(ratio float64) Forecast {
 	m := float64(len(p.Scores[0]) + len(p.Scores[1]))
-	a, b := scaleNoise(p.Scores[0], p.Noise[0], ratio), scaleNoise(p.Scores[1], p.Noise[1], ratio)
+	a, b := p.scale(0, ratio), p.scale(1, ratio)
 	share := float64(len(p.Scores[1])) / m
 	pool := func(first, second float64) float64 { return (1-share)*first + share*second }
 	next := pool(a.next, b.next)
@@ -78,10 +82,13 @@ type scaledClass struct {
 	mean, variance, noise, next float64
 }
 
-func scaleNoise(scores, noises []float64, ratio float64) scaledClass {
-	c := scaledClass{scores: scores, noises: noises}
-	c.mean, c.variance = stat.MeanVariance(scores, nil)
-	c.noise = min(stat.Mean(noises, nil), c.variance)
+func (p PilotScores) scale(class int, ratio float64) scaledClass {
+	c := scaledClass{scores: p.Scores[class], noises: p.Noise[class]}
+	c.mean, c.variance = stat.MeanVariance(c.scores, nil)
+	c.noise = min(stat.Mean(c.noises, nil), c.variance)
+	if ratio < 1 {
+		c.noise = min(c.noise, c.variance/(1+p.Luck))
+	}
 	c.next = c.variance + (ratio-1)*c.noise
 	return c
 }

@@ -94,6 +94,16 @@ func TestForecastAddsEachRowItsOwnNoise(t *testing.T) {
 	}
 }
 
+func TestLuckLimitsTheNoiseThatIsTakenAway(t *testing.T) {
+	p := normalScores([2]int{900, 900}, [2]distuv.Normal{{Sigma: 2}, {Mu: 1, Sigma: 2}}, [2]float64{3, 3})
+	p.Luck = 1 // so half of the variance, which is 4, stays
+	for ratio, want := range map[float64]float64{0: 2, 0.75: 3.5, 1.5: 5.5} {
+		if got := math.Pow(p.Forecast(ratio).Spread, 2); math.Abs(got-want) > 0.01 {
+			t.Errorf("ratio %g: the variance is %g, want %g", ratio, got, want)
+		}
+	}
+}
+
 func TestForecastSmoothsTheCount(t *testing.T) {
 	// With 16 rows, a quarter of the variance, which is 8/7, is spread as a normal law.
 	p := PilotScores{

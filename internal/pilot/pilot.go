@@ -5,6 +5,8 @@
 package pilot
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -59,6 +61,8 @@ type Fit struct {
 	// Scores holds, by class, each row's score under the fit to the other rows,
 	// less the mean label. Noise holds its variance over training sets.
 	Scores, Noise [2][]float64
+	// Directions is the effective rank of the noise's covariance over the rows.
+	Directions float64
 }
 
 // Fit returns the fit at a positive penalty.
@@ -91,21 +95,34 @@ func (p *Pilot) Fit(penalty float64) (*Fit, error) {
 		fit.Square += linalg.Dot(row, row)
 		left[i] = linalg.Dot(row, y) / own
 		sum[c], size[c] = sum[c]+left[i], size[c]+1
-		// The row becomes its squared weights. The intercept's share of each is
+		// The row becomes its weights. The intercept's share of each is
 		// left out, since a training set of given class sizes has a fixed mean label.
-		for j, v := range row {
-			w := v/own + 1/(m-1)
-			row[j] = w * w
-		}
+		floats.Scale(1/own, row)
+		floats.AddConst(1/(m-1), row)
 		row[i] = 0
-		clean[i] = left[i] * left[i] / (1 + floats.Sum(row))
+		clean[i] = left[i] / math.Sqrt(1+linalg.Dot(row, row))
 	}
 	for i, c := range p.class {
 		// Leaving a row out tilts the intercept against its class; this tilts it back.
 		fit.Scores[c] = append(fit.Scores[c], y[i]-left[i]+sum[c]/size[c]/m)
-		fit.Noise[c] = append(fit.Noise[c], linalg.Dot(h.RawRowView(i), clean))
+		row := h.RawRowView(i)
+		floats.Mul(row, clean)
+		fit.Noise[c] = append(fit.Noise[c], linalg.Dot(row, row))
 	}
+	fit.Directions = effectiveRank(h)
 	return &fit, nil
+}
+
+// effectiveRank returns (tr G)²/tr G² for G = bbᵀ. For a large b it reads only
+// a few hundred evenly spaced rows of G.
+func effectiveRank(b *mat.Dense) float64 {
+	n, _ := b.Dims()
+	var rows []float64
+	for i := 0; i < n; i += 1 + n/400 {
+		rows = append(rows, b.RawRowView(i)...)
+	}
+	all, g := b.RawMatrix().Data, linalg.Mul(mat.NewDense(len(rows)/n, n, rows), b.T()).RawMatrix().Data
+	return linalg.Dot(all, all) * linalg.Dot(rows, rows) / linalg.Dot(g, g)
 }
 
 // resolvent returns H, which lasts until the next call.

@@ -85,3 +85,18 @@ func TestNoiseIsTheVarianceOverTrainingSets(t *testing.T) {
 		t.Errorf("the noise of three rows adds up to %g, and their variances to %g", noise, want)
 	}
 }
+
+func TestEffectiveRankOfAProjection(t *testing.T) {
+	for _, n := range []int{30, 630} {
+		b := mat.NewDense(n, n, nil) // three equal blocks
+		b.Apply(func(i, j int, _ float64) float64 {
+			if i%3 == j%3 {
+				return 0.7
+			}
+			return 0
+		}, b)
+		if got := effectiveRank(b); math.Abs(got-3) > 1e-9 {
+			t.Errorf("%d rows: the rank is %g, want 3", n, got)
+		}
+	}
+}

@@ -40,9 +40,8 @@ func studies() []study {
 		{name: "pilot-100", files: large, pilotRows: 100, pilots: 50, sizes: []int{100, 1000}, gammas: gammas, bandwidths: one},
 		{name: "unbalanced", files: dense, minority: 0.2, sizes: sizes, gammas: gammas, bandwidths: one},
 		{name: "unbalanced-pilot", files: large, minority: 0.2, pilotRows: 300, pilots: 25, sizes: []int{700}, gammas: gammas, bandwidths: one},
-		{name: "bandwidths", files: dense, sizes: sizes, gammas: []float64{1000}, bandwidths: []float64{0.25, 4, 100}},
-		{name: "narrow", files: dense, sizes: sizes, gammas: []float64{1000}, bandwidths: []float64{0.05, 0.1}},
-		{name: "search", files: large, pilotRows: 300, pilots: 10, sizes: []int{100, 500}},
+		{name: "bandwidths", files: dense, sizes: sizes, gammas: []float64{1000}, bandwidths: []float64{0.05, 0.25, 100}},
+		{name: "search", files: large, pilotRows: 300, pilots: 10, sizes: []int{1000}},
 		{name: "unit-length", files: other, sizes: sizes, gammas: gammas, bandwidths: one},
 		{name: "tf-idf", files: sparse, sizes: sizes, gammas: gammas, bandwidths: one},
 	}

@@ -5,8 +5,8 @@ import (
 	"math"
 )
 
-const tableHeader = "| study | forecasts | error: mean | worst | bias | closed form: mean | worst | pilot's own: mean " +
-	"| covered | single machines | half-width | threshold's cost |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
+const tableHeader = "| study | forecasts | measured | error: mean | worst | bias | closed form: mean | worst | pilot's own: mean " +
+	"| covered | single machines | half-width | threshold's cost |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
 
 // A summary is a line of the table. Its figures are fractions.
 type summary struct {
@@ -14,8 +14,8 @@ type summary struct {
 	forecast, closedForm, pilotsOwn errorSummary
 	// covered is the share of intervals that hold the mean accuracy, and single
 	// the share that hold one machine's accuracy on its own test rows.
-	covered, single float64
-	halfWidth, cost float64
+	covered, single           float64
+	measured, halfWidth, cost float64
 }
 
 type errorSummary struct{ mean, worst, bias float64 }
@@ -42,6 +42,7 @@ func summarise(all []comparison) summary {
 				s.single += weight / float64(len(c.single))
 			}
 		}
+		s.measured += weight * c.measured
 		s.halfWidth += weight * (*f.High - *f.Low) / 2
 		s.cost += weight * (c.best - c.measured)
 	}
@@ -49,7 +50,7 @@ func summarise(all []comparison) summary {
 }
 
 func (s summary) row(name string) string {
-	return fmt.Sprintf("| %s | %d | %.1f | %.1f | %+.1f | %.1f | %.1f | %.1f | %.1f%% | %.0f%% | %.1f | %.1f |", name, s.count,
+	return fmt.Sprintf("| %s | %d | %.1f%% | %.1f | %.1f | %+.1f | %.1f | %.1f | %.1f | %.1f%% | %.0f%% | %.1f | %.1f |", name, s.count, 100*s.measured,
 		100*s.forecast.mean, 100*s.forecast.worst, 100*s.forecast.bias, 100*s.closedForm.mean, 100*s.closedForm.worst,
 		100*s.pilotsOwn.mean, 100*s.covered, 100*s.single, 100*s.halfWidth, 100*s.cost)
 }
