@@ -98,7 +98,8 @@ func predictGrid(ctx context.Context, p *Pass, pair *prep.Set, grid Grid) error 
 
 // doubtPilot warns of a pair that is plainly not what the theory behind the forecasts assumes.
 func doubtPilot(ctx context.Context, p *Pass, pair *prep.Set) error {
-	list, err := Select(All(), []string{"concentration/law", "universality/*", "lssvm/twin"}, nil)
+	// The forecasts never expand the kernel, so its shape is no concern of theirs.
+	list, err := Select(All(), []string{"concentration/law", "universality/*", "lssvm/twin"}, []string{"universality/kernel-shape"})
 	if err != nil {
 		return err
 	}

@@ -88,7 +88,10 @@ func forecastInterval(accuracy, unscaled, excess float64, rows int) stats.Estima
 	change := changeError * (z - probit(unscaled))
 	rest := stats.Z99 * math.Sqrt(excess+modelError*modelError+change*change)
 	low := distuv.UnitNormal.CDF(z - math.Hypot(z-probit(sampling.Low), rest))
-	high := max(sampling.High, distuv.UnitNormal.CDF(z+math.Hypot(probit(sampling.High)-z, rest)))
+	high := distuv.UnitNormal.CDF(z + math.Hypot(probit(sampling.High)-z, rest))
+	if sampling.High > 1-edge { // the pilot cannot tell this from a machine that never errs
+		high = 1
+	}
 	// A pilot with no signal can score under one half, but on average no machine does.
 	return stats.Estimate{Value: accuracy, Low: low, High: high}.Clip(0.5, 1)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/embedverify/internal/prep"
@@ -39,7 +40,7 @@ func validAxis[T int | float64](name string, values []T, low, high T) error {
 		return fmt.Errorf("%s takes at most %d values, not %d", name, maxGridValues, len(values))
 	}
 	for _, v := range values {
-		if !(v >= low && v <= high) {
+		if v < low || v > high || math.IsNaN(float64(v)) {
 			return fmt.Errorf("%s must be from %v to %v, not %v", name, low, high, v)
 		}
 	}

@@ -171,3 +171,9 @@ func TestPredictIsSoundAtEveryLimitAndIgnoresTheUnit(t *testing.T) {
 		}
 	})
 }
+
+func TestForecastIntervalOfANearlyPerfectMachineReachesOne(t *testing.T) {
+	if e := forecastInterval(0.9999, 1, 0, 500); e.High != 1 || e.Low < 0.97 || e.Low > 0.99 {
+		t.Errorf("got %+v, want about 0.985 to 1", e)
+	}
+}
