@@ -75,9 +75,9 @@ func drawSensing(ctx context.Context, p *Pass) ([]Figure, error) {
 				return nil, err
 			}
 			extendShares(&exact.Series[i], x, documentShare(documents.exact))
-			extendShares(&f1.Series[i], x, documentMean(documents.f1, 0, 1))
+			extendShares(&f1.Series[i], x, documentMean(documents.f1, 0))
 			extendShares(&signalsExact.Series[i], x, documentShare(random.exact))
-			extendShares(&signalsF1.Series[i], x, documentMean(random.f1, 0, 1))
+			extendShares(&signalsF1.Series[i], x, documentMean(random.f1, 0))
 			extendShares(&faces.Series[i], x, documentShare(supported))
 		}
 	}

@@ -77,7 +77,7 @@ func dimensionFor95(s bagSample, chances func(dims int) []float64) Measure {
 		most = max(most, len(block.grams))
 	}
 	least := func(end func(stats.Estimate) float64) float64 {
-		return float64(1 + sort.Search(most-1, func(i int) bool { return end(documentMean(chances(i+1), 0, 1)) >= 0.95 }))
+		return float64(1 + sort.Search(most-1, func(i int) bool { return end(documentMean(chances(i+1), 0)) >= 0.95 }))
 	}
 	m := estimateMeasure("recovery/dimension-95", stats.Estimate{
 		Value: least(func(e stats.Estimate) float64 { return e.Value }),

@@ -33,13 +33,13 @@ func solvedScores(scores []float64) []float64 {
 	return slices.DeleteFunc(slices.Clone(scores), math.IsNaN)
 }
 
-// documentMean returns the mean of scores that lie between low and high. Those
+// documentMean returns the mean of scores that lie between low and 1. Those
 // that are NaN are left out of it, and its interval allows them any value.
 //
 // The interval is Wald's after adding z²/2 pseudo-documents, half at each end, in
 // the manner of Agresti and Coull: it stays honest when all the scores are equal.
-func documentMean(scores []float64, low, high float64) stats.Estimate {
-	const pseudo = stats.Z99 * stats.Z99 / 4
+func documentMean(scores []float64, low float64) stats.Estimate {
+	const high, pseudo = 1, stats.Z99 * stats.Z99 / 4
 	known := solvedScores(scores)
 	if len(known) == 0 {
 		return stats.Estimate{Value: (low + high) / 2, Low: low, High: high}
@@ -69,7 +69,7 @@ func documentShare(scores []float64) stats.Estimate {
 
 // documentLead returns the mean of a − b, paired by document.
 func documentLead(a, b []float64) stats.Estimate {
-	return documentMean(floats.SubTo(make([]float64, len(a)), a, b), -1, 1)
+	return documentMean(floats.SubTo(make([]float64, len(a)), a, b), -1)
 }
 
 // A contest sets a table against Rademacher vectors of its size, on the same
@@ -148,5 +148,5 @@ func measureScores(p *Pass, id, measureCase string, e stats.Estimate, scores []f
 // measure records the exact share and F1, under ids with the given prefix.
 func (r readBack) measure(p *Pass, prefix, measureCase string) {
 	measureShare(p, prefix+"exact", measureCase, r.exact)
-	measureScores(p, prefix+"f1", measureCase, documentMean(r.f1, 0, 1), r.f1)
+	measureScores(p, prefix+"f1", measureCase, documentMean(r.f1, 0), r.f1)
 }

@@ -57,11 +57,11 @@ func runWords(t *testing.T, only string, s checks.Settings, w *checks.Words) *ch
 	return out
 }
 
-func wordsMeasure(t *testing.T, out *checks.Outcome, id, name string) checks.Measure {
+func wordsMeasure(t *testing.T, out *checks.Outcome, id string) checks.Measure {
 	t.Helper()
-	i := slices.IndexFunc(out.Measures, func(m checks.Measure) bool { return m.ID == "recovery/"+id && m.Case == name })
+	i := slices.IndexFunc(out.Measures, func(m checks.Measure) bool { return m.ID == "recovery/"+id && m.Case == "" })
 	if i < 0 {
-		t.Fatalf("no measure %s, case %q", id, name)
+		t.Fatalf("no measure %s", id)
 	}
 	return out.Measures[i]
 }
@@ -127,8 +127,8 @@ func TestRademacherWordsFollowThePrediction(t *testing.T) {
 		}
 	}
 	// The advised dimension must do what it promises.
-	w.Rademacher = int(wordsMeasure(t, runWords(t, "length", checks.Settings{}, w), "dimension-95", "").Value)
-	if m := wordsMeasure(t, runWords(t, "documents", checks.Settings{}, w), "exact", ""); *m.High < 0.95 || m.Value > 0.995 {
+	w.Rademacher = int(wordsMeasure(t, runWords(t, "length", checks.Settings{}, w), "dimension-95").Value)
+	if m := wordsMeasure(t, runWords(t, "documents", checks.Settings{}, w), "exact"); *m.High < 0.95 || m.Value > 0.995 {
 		t.Errorf("%d dimensions recover %.3f", w.Rademacher, m.Value)
 	}
 }
@@ -140,7 +140,7 @@ func TestWordsAreScoredByCount(t *testing.T) {
 		Table: table, Documents: []generators.Document{{Text: "A a unknown"}, {Text: "a b d d"}, {Text: "c"}, {Text: "none"}},
 	})
 	for id, want := range map[string]float64{"exact": 2.0 / 3, "f1": (1 + 4.0/7 + 1) / 3, "coverage": 7.0 / 9} {
-		if got := wordsMeasure(t, out, id, "").Value; math.Abs(got-want) > 1e-12 {
+		if got := wordsMeasure(t, out, id).Value; math.Abs(got-want) > 1e-12 {
 			t.Errorf("%s is %g, want %g", id, got, want)
 		}
 	}
@@ -153,7 +153,7 @@ func TestCoherenceNamesItsPair(t *testing.T) {
 	w := toyWords(40, 400)
 	floats.ScaleTo(w.Table.Vectors.RawRowView(17), -3, w.Table.Vectors.RawRowView(250))
 	out := runWords(t, "coherence", checks.Settings{}, w)
-	m, low, high := wordsMeasure(t, out, "coherence", ""), wordsMeasure(t, out, "rip-lower-bound", ""), wordsMeasure(t, out, "rip-upper-bound", "")
+	m, low, high := wordsMeasure(t, out, "coherence"), wordsMeasure(t, out, "rip-lower-bound"), wordsMeasure(t, out, "rip-upper-bound")
 	if math.Abs(m.Value-1) > 1e-12 || !strings.Contains(m.Note, `"w17"`) || !strings.Contains(m.Note, `"w250"`) || low.Value < 1 || low.Value > high.Value {
 		t.Errorf("got %+v, between %g and %g", m, low.Value, high.Value)
 	}
