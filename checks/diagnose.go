@@ -80,7 +80,10 @@ var diagnosed = shared[diagnosis]{func(ctx context.Context, p *Pass) (diagnosis,
 	}
 	// Squared lengths of Gaussian rows have variance 2 tr C².
 	_, square := moments.Traces(pc.z)
+	_, sparse := p.Input.Set.X.(mat.RowNonZeroDoer)
 	switch ratio := math.Sqrt(stat.Variance(lengths, nil) / (2 * square)); {
+	case sparse:
+		d.unlike = "the rows are sparse, so most pairs share nothing; the theory is for dense embeddings"
 	case ratio > 1.5 && finite(ratio) && !p.Settings.Normalize:
 		d.unlike = fmt.Sprintf("the rows' lengths vary %.1f times as much as Gaussian ones would; try --normalize", ratio)
 	case len(s.Names) == 1:

@@ -37,11 +37,11 @@ func (p *Pass) Report(f Finding) {
 	r.Error, r.Low, r.High = &f.Error, &f.Low, &f.High
 	r.Rows, r.Plot, r.Note = f.Rows, f.Plot, f.Note
 	if r.Verdict == Inconclusive && f.Rows > 0 {
-		what := "rows"
+		what, sample := "rows", defaultRows
 		if p.check.Needs == NeedsWords {
-			what = "documents"
+			what, sample = "documents", defaultDocuments
 		}
-		r.Note = join("; ", toSettle(f, p.Tolerance, what), r.Note)
+		r.Note = join("; ", toSettle(f, p.Tolerance, what, cmp.Or(p.Settings.Sample, sample)), r.Note)
 	}
 	if r.Verdict != Passed && r.Verdict != Rejected {
 		r.Note = join("; ", f.Advice, r.Note)

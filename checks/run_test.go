@@ -27,6 +27,7 @@ func TestVerdictRule(t *testing.T) {
 		{Finding{Error: 0.05, Low: 0, High: 0.1, Advice: "unshown"}, Passed, ""},
 		{Finding{Error: 0.2, Low: 0.11, High: 0.3, Advice: "try this"}, Failed, "try this"},
 		{Finding{Error: 0.05, Low: 0, High: 0.15, Rows: 100}, Inconclusive, "about 400 rows would settle it"},
+		{Finding{Error: 0.05, Low: 0, High: 0.149, Rows: 1000}, Inconclusive, "about 4000 rows would settle it, with a --sample as large"},
 		{Finding{Error: 0.1, Low: 0.1, High: 0.2, Rows: 100}, Inconclusive, "so near the tolerance that 100 times the rows would not settle it"},
 		{Finding{Error: 0.2, Low: 0.11, High: 0.3, Control: true}, Rejected, ""},
 		{Finding{Error: 0.2, Low: 0.09, High: 0.3, Control: true}, NotRejected, ""},

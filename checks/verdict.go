@@ -40,7 +40,8 @@ func decide(low, high, tolerance float64, control bool) Verdict {
 
 // toSettle says how many rows would move an inconclusive interval off the
 // tolerance, if the error stayed where it is and the interval shrank as 1/√n.
-func toSettle(f Finding, tolerance float64, what string) string {
+// A run uses at most sample of them.
+func toSettle(f Finding, tolerance float64, what string, sample int) string {
 	reach := f.High - f.Error
 	if f.Error > tolerance {
 		reach = f.Error - f.Low
@@ -52,5 +53,13 @@ func toSettle(f Finding, tolerance float64, what string) string {
 	}
 	need := max(1.1, growth) * float64(f.Rows)
 	step := math.Pow(10, max(0, math.Floor(math.Log10(need))-1))
-	return fmt.Sprintf("about %.0f %s would settle it", math.Ceil(need/step)*step, what)
+	need = math.Ceil(need/step) * step
+	note := fmt.Sprintf("about %.0f %s would settle it", need, what)
+	switch {
+	case need > maxSample:
+		note += ", which is more than --sample allows"
+	case need > float64(sample):
+		note += ", with a --sample as large"
+	}
+	return note
 }
