@@ -59,7 +59,7 @@ func (m archive) read(s *scan) error {
 		}
 	}
 	if ok && s.goal == words {
-		lists := m.where(func(a *array) bool { return a.dtype.isText() && a.isList() && slices.Contains(a.shape, n) })
+		lists := m.where(func(a *array) bool { return a.dtype.isText() && a.isList() && a.bytes() == int64(n*a.dtype.size) })
 		if len(lists) > 1 {
 			lists = lists.where(func(a *array) bool { return wordName.MatchString(a.name) })
 		}

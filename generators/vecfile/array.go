@@ -115,7 +115,7 @@ func (a *array) readVectors(s *scan, classes, texts []string) error {
 	if s.source.DType = a.dtype.name; a.dtype.name == "float128" {
 		s.warn("float128 differs between machines, and was read as x86's long double")
 	}
-	data = bufio.NewReaderSize(data, headSize)
+	data = bufio.NewReaderSize(data, int(min(a.bytes(), headSize)))
 	raw := make([]byte, p*a.dtype.size)
 	var r record
 	r.Values = make([]float64, p)

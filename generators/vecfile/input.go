@@ -75,7 +75,16 @@ func (in *input) interruptible(ctx context.Context, stream io.Reader) io.Reader 
 	return r
 }
 
-func (in *input) buffer(r io.Reader) { in.Reader = bufio.NewReaderSize(&fullReader{r: r}, headSize) }
+// buffer reads from r through a buffer that holds its head. A small input gets
+// a small one, which is most of the cost of a fuzzing step or of a tiny shard.
+func (in *input) buffer(r io.Reader) {
+	rest, start, size := &fullReader{r: r}, make([]byte, 1<<13), headSize
+	n, _ := rest.Read(start) // an error comes again on the next read
+	if n < len(start) {
+		size = n + 1
+	}
+	in.Reader = bufio.NewReaderSize(io.MultiReader(bytes.NewReader(start[:n]), rest), size)
+}
 
 func (in *input) decompress() error {
 	magic, _ := in.Peek(4) // an error comes again on the next read
@@ -100,8 +109,8 @@ func (in *input) decompress() error {
 
 // head returns the start of what is left to read, without consuming it.
 func (in *input) head() ([]byte, error) {
-	b, err := in.Peek(headSize)
-	if err == io.EOF {
+	b, err := in.Peek(in.Size())
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return b, err

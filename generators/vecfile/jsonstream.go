@@ -19,7 +19,7 @@ type jsonStream struct {
 // fill reads more, keeping rest. It returns io.EOF if there is no more.
 func (s *jsonStream) fill() error {
 	if len(s.rest) >= len(s.buffer)/2 {
-		s.buffer = make([]byte, max(1<<16, 2*len(s.buffer)))
+		s.buffer = make([]byte, max(1<<12, 2*len(s.buffer)))
 	}
 	kept := copy(s.buffer, s.rest)
 	n, err := io.ReadFull(s.r, s.buffer[kept:])

@@ -17,7 +17,7 @@ type lineReader struct {
 
 func newLineReader(r io.Reader) *lineReader {
 	l := &lineReader{Scanner: bufio.NewScanner(r)}
-	l.Buffer(make([]byte, 1<<16), maxLine)
+	l.Buffer(nil, maxLine)
 	return l
 }
 
