@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 
+	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/logistic"
+	"example.com/embedverify/internal/stats"
 )
 
 var _ = register(Check{
@@ -15,8 +17,8 @@ var _ = register(Check{
 		Claim: "A linear classifier loses no more to the compression than it does with random vectors, and little with enough of those.",
 		Method: `Up to 10,000 documents of the two largest classes, or of --classes, are used, whatever --sample is. Each bag x is scaled to length 1. Logistic regression is fitted to x and to Ax, with one fixed penalty, and scored by 5-fold cross-validation. The measure recovery/accuracy has each of the accuracies.
 
-For a table, the error is any shortfall against Rademacher vectors of the same size. For rademacher:DIM, it is any shortfall against the uncompressed bags. The theorem promises that only from about k·ln V/ε² dimensions, for documents of k distinct words out of V; below that for ε = ¼, the accuracies are reported and the check is skipped.`,
-		Tolerance: "5 points. The interval is for the sampling of documents, and one draw of the random vectors moves the accuracy by a further point or two.",
+For a table, the error is any shortfall against Rademacher vectors of the same size, drawn anew for each fold. For rademacher:DIM, it is any shortfall against the uncompressed bags. The theorem promises that only from about k·ln V/ε² dimensions, for documents of k distinct words out of V; below that for ε = ¼, the accuracies are reported and the check is skipped.`,
+		Tolerance: "5 points. The interval is for the sampling of documents, and the draws of the random vectors move the accuracy by a further point or so.",
 		Failure:   "The sums of these vectors hide the classes more than random sums do. A PASS does not mean that nothing is lost: compare with the uncompressed accuracy.",
 	},
 })
@@ -43,27 +45,38 @@ func reportCompressedAccuracy(ctx context.Context, p *Pass) error {
 	if err != nil {
 		return err
 	}
-	measured, err := task.validate(ctx, p, "accuracy, Rademacher", task.compressed(c.rademacher(p, c.dims)))
-	if err != nil {
-		return err
-	}
-	expected, against := full, "the uncompressed bags"
-	if c.table != nil {
-		expected, against = measured, "Rademacher vectors of the same size"
-		if measured, err = task.validate(ctx, p, "accuracy", task.compressed(c.table)); err != nil {
+	vectors, expected, against := c.table, full, "the uncompressed bags"
+	if c.table == nil {
+		vectors = c.rademacher(p, c.dims)
+	} else {
+		// One draw of the yardstick would move its accuracy by more than the documents do.
+		against = "Rademacher vectors of the same size"
+		expected, err = task.validateEach(ctx, p, "accuracy, Rademacher", func(fold int) logistic.Rows {
+			return task.compressed(generators.RademacherVectors(p.Rand(fmt.Sprint("fold ", fold)), len(c.words), c.dims))
+		})
+		if err != nil {
 			return err
 		}
 	}
-	measureShare(p, "recovery/accuracy", "", measured)
-	if c.table != nil {
-		measureShare(p, "recovery/accuracy", baselineCase, expected)
+	measured, err := task.validate(ctx, p, "accuracy", task.compressed(vectors))
+	if err != nil {
+		return err
 	}
-	measureShare(p, "recovery/accuracy", "uncompressed", full)
+	record := func(measureCase string, right []float64) {
+		measureScores(p, "recovery/accuracy", measureCase, leaveOneOutShare(documentShare(right).Value, float64(len(right))), right)
+	}
+	record("", measured)
+	if c.table != nil {
+		record(baselineCase, expected)
+	}
+	record("uncompressed", full)
 	if need := float64(c.medianLength()) * math.Log(float64(len(c.words))) / (epsilon * epsilon); c.table == nil && float64(c.dims) < need {
 		return inapplicable(fmt.Sprintf("%.1f%% against %.1f%% uncompressed, but the theorem promises nothing under about %.0f dimensions; pass as many to judge it",
 			100*documentShare(measured).Value, 100*documentShare(full).Value, math.Ceil(need)))
 	}
-	f := estimateFinding(documentLead(measured, expected).Shortfall(0), len(measured))
+	// The folds share their training rows, which adds up to 2/π to the variance: see leaveOneOutShare.
+	lead := documentLead(measured, expected)
+	f := estimateFinding(stats.Around(lead.Value, math.Sqrt(1+2/math.Pi)*(lead.High-lead.Low)/2).Shortfall(0), len(measured))
 	f.Measured, f.Expected = new(documentShare(measured).Value), new(documentShare(expected).Value)
 	f.Note = fmt.Sprintf("%q against %q; expected: %s", task.classes[0], task.classes[1], against)
 	f.Advice = fmt.Sprintf("the sums lose %.1f points; try more dimensions", 100*f.Error)

@@ -111,6 +111,11 @@ func (t *textTask) compressed(words *mat.Dense) logistic.Rows {
 
 // validate scores 1 for each document that is classified rightly when its fold is held out.
 func (t *textTask) validate(ctx context.Context, p *Pass, task string, x logistic.Rows) ([]float64, error) {
+	return t.validateEach(ctx, p, task, func(int) logistic.Rows { return x })
+}
+
+// validateEach is validate with other features for each fold.
+func (t *textTask) validateEach(ctx context.Context, p *Pass, task string, features func(fold int) logistic.Rows) ([]float64, error) {
 	const (
 		folds = 5
 		// weight is that of each document's loss against ‖w‖²/2. It is the usual
@@ -119,6 +124,7 @@ func (t *textTask) validate(ctx context.Context, p *Pass, task string, x logisti
 	)
 	right, tick := make([]float64, len(t.y)), p.counter(task, folds)
 	return right, parallel.For(ctx, folds, func(_, fold int) error {
+		x := features(fold)
 		var train []int
 		for i := range t.y {
 			if i%folds != fold {

@@ -78,10 +78,6 @@ func errorRule(res checks.Result) rule {
 	case "concentration/tau":
 		// The tolerance spans all sound models, and one model's spread varies far less.
 		r.drift = res.Tolerance / 5
-	case "lssvm/scores":
-		// Its interval is that of rows which follow the predicted law. Where they do
-		// not, the errors of two halves of one set can differ by more than half.
-		r.learnt, r.drift = true, res.Tolerance
 	case "universality/eigenvector", "universality/spectrum", "universality/clustering", "drift/neighbours":
 		r.learnt = true
 	default:

@@ -68,11 +68,18 @@ func (s study) covered(ctx context.Context, from source, runs int) (map[string]t
 		if !slices.ContainsFunc(list, func(e stats.Estimate) bool { return e.Low < e.High }) {
 			continue
 		}
-		var sum float64
+		var truth float64
+		zeros := 0
 		for _, e := range list {
-			sum += e.Value
+			if truth += e.Value / float64(len(list)); e.Value == 0 {
+				zeros++
+			}
 		}
-		truth := sum / float64(len(list))
+		// A shortfall is cut off at 0. Where most sets have none, there is none,
+		// although the mean of the cut values is positive.
+		if 2*zeros > len(list) {
+			truth = 0
+		}
 		for _, e := range list {
 			counts[id] = counts[id].with(e.Low <= truth && truth <= e.High)
 		}
