@@ -50,7 +50,7 @@ func (x fixture) everyFormat() []saved {
 		{"title", "csv", "", false, "Vectors, by model 3\n\n" + wide + strings.Repeat(",", p-1) + "\n\n"},
 		{"German", "csv", "", false, "\ufeffsep=;\r\n" + strings.NewReplacer(",", ";", ".", ",", "\n", "\r\n").Replace(wide)},
 		{"old Mac", "csv", "", false, strings.ReplaceAll(wide, "\n", "\r")},
-		{"header of floats", "csv", "", false, x.header("%d.0", ",") + "\n" + x.lines("VALUES\n", ",")},
+		{"header of floats", "csv", "", false, x.header("%dE+00", ",") + "\n" + x.lines("VALUES\n", ",")},
 		{"numbers in quotes", "jsonl", "", false, x.lines(`{"e":["VALUES"]}`+"\n", `","`)},
 		{"UTF-16", "csv", "", false, must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(wide))},
 		{"list cell", "csv", "y", true, "word,note,y,e\n" + x.lines("wROW,\"a, \"\"b\"\"\n;\",LABEL,\"[VALUES]\"\n", ", ")},

@@ -66,7 +66,11 @@ func (s *scan) header(rows []textRow, width int) (names []string, named bool) {
 		return names, false
 	}
 	for _, cell := range first {
-		names = append(names, textLabel(strings.TrimPrefix(cell, "# "))) // 1.0 names the column that 1 does
+		name := trimBlanks(strings.TrimPrefix(cell, "# "))
+		if v, ok := parseNumber(name); ok && v >= 0 && v <= maxDims && isWhole(v) { // 1.0 and 1E+00 name the column that 1 does
+			name = numberLabel(v, 64)
+		}
+		names = append(names, name)
 	}
 	return names, true
 }
