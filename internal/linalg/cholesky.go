@@ -26,7 +26,8 @@ func Cholesky(a *mat.Dense) error {
 
 func cholesky(a view) bool {
 	if a.rows > leaf {
-		first, _, below, second := a.quarters(half(a.rows))
+		// A narrow first part leaves most of the work to the product, which is faster than the solve.
+		first, _, below, second := a.quarters(min(half(a.rows), 3*leaf))
 		if !cholesky(first) {
 			return false
 		}
