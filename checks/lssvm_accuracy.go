@@ -61,7 +61,7 @@ func runAccuracy(ctx context.Context, p *Pass) error {
 		f := estimateFinding(plain.Shortfall(floor), n)
 		f.Measured, f.Expected = &plain.Value, &floor
 		f.Note = fmt.Sprintf("balanced %.1f%%, majority rate %.1f%%", 100*balanced.Value, 100*majority)
-		f.Advice = "verify predict shows whether more rows, or another --gamma or --bandwidth, would reach it"
+		f.Advice = fmt.Sprintf("accuracy is %.1f%% against a floor of %.1f%%; try verify predict for a better --gamma or --bandwidth", 100*plain.Value, 100*floor)
 		p.Report(f)
 	}
 	return nil

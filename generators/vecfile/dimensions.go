@@ -11,7 +11,7 @@ import (
 func (s *scan) chooseVectors(t schema, p *plan) (err error) {
 	t = slices.Clone(t)
 	for i, f := range t {
-		if i == p.label || s.LabelColumn != "" && f.name == s.LabelColumn {
+		if i == p.label || s.LabelColumn != "" && strings.EqualFold(f.name, s.LabelColumn) {
 			t[i] = field{name: f.name, labels: true}
 		}
 	}
@@ -46,11 +46,12 @@ func (p *plan) namedVectors(t schema, column string) error {
 		return nil
 	}
 	first, last, _ := strings.Cut(column, ":")
-	if from, to := slices.Index(t.names(), first), slices.Index(t.names(), last); from >= 0 && to > from {
+	from, _ := t.find("--column", first)
+	if to, _ := t.find("--column", last); from >= 0 && to > from {
 		for i := from; i <= to; i++ {
 			p.wide = append(p.wide, i)
 		}
-	} else if pattern, err := regexp.Compile("^" + strings.ReplaceAll(regexp.QuoteMeta(column), `\*`, ".*") + "$"); err == nil && strings.Contains(column, "*") {
+	} else if pattern, err := regexp.Compile("(?i)^" + strings.ReplaceAll(regexp.QuoteMeta(column), `\*`, ".*") + "$"); err == nil && strings.Contains(column, "*") {
 		p.wide = t.where(func(f field) bool { return pattern.MatchString(f.name) })
 	}
 	if p.wide = t.among(p.wide, func(f field) bool { return !f.labels }); len(p.wide) == 0 {

@@ -108,6 +108,6 @@ func (s *scan) namesColumn(cells []string) bool {
 			return false
 		}
 		usual := labelName.MatchString(cell) || textName.MatchString(cell) || indexName.MatchString(cell) || wordName.MatchString(cell)
-		return cell == s.Column || cell == s.ownLabels() || usual && len(cell) > 1 && !strings.Contains(cell, " ")
+		return strings.EqualFold(cell, s.Column) || strings.EqualFold(cell, s.ownLabels()) || usual && len(cell) > 1 && !strings.Contains(cell, " ")
 	})
 }

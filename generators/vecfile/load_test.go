@@ -211,3 +211,16 @@ func TestProgressIsReportedAndCanStopTheRead(t *testing.T) {
 		t.Errorf("got %v after %v", err, reports)
 	}
 }
+
+func TestColumnsAreNamedInAnyLetterCase(t *testing.T) {
+	path := write(t.TempDir(), "a.csv", "Mood,EMB_0,EMB_1,mOOD\nup,0.5,1.5,x\ndown,2.5,3.5,y\n")
+	for _, column := range []string{"emb_*", "emb_0:Emb_1"} {
+		set, err := Load(t.Context(), Options{Column: column, Labels: []string{"Mood"}}, path)
+		if err != nil || set.Census.Sum != 8 || set.Labels[0] != "up" {
+			t.Fatalf("%s: %+v, %v", column, set, err)
+		}
+	}
+	if _, err := Load(t.Context(), Options{Labels: []string{"mood"}}, path); err == nil {
+		t.Error("a name that fits two columns was taken for one of them")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A schema is a table's fields, with the means to pick among them by position.
@@ -53,9 +54,10 @@ func (t schema) String() string {
 	return listed(names)
 }
 
-// find returns the column that a flag names.
+// find returns the column that a flag names. Letter case counts only between columns that differ in nothing else.
 func (t schema) find(flag, name string) (int, error) {
-	switch found := t.where(func(f field) bool { return f.name == name }); len(found) {
+	found := t.where(func(f field) bool { return strings.EqualFold(f.name, name) })
+	switch found = t.prefer(found, func(f field) bool { return f.name == name }); len(found) {
 	case 0:
 		return -1, noSuchColumn(flag, name, t.names())
 	case 1:
