@@ -42,15 +42,31 @@ var driftRows = &shared[[]int]{func(_ context.Context, p *Pass) ([]int, error) {
 	}
 	limit := cmp.Or(p.Settings.Sample, defaultRows)
 	var rows []int
+	var lost, tried int
 	seen, key := map[uint64]bool{}, maphash.MakeSeed()
 	for _, i := range seed.Rand(p.Settings.Seed, "drift rows").Perm(n) {
 		sum, usable := driftDigest(key, ref.X, i)
-		eachEntry(set.X, i, func(_ int, v float64) { usable = usable && finite(v) })
+		sound := true
+		eachEntry(set.X, i, func(_ int, v float64) { sound = sound && finite(v) })
+		if tried++; usable && !sound {
+			lost, usable = lost+1, false
+		}
 		if usable && !seen[sum] {
 			seen[sum] = true
 			if rows = append(rows, i); len(rows) == limit {
 				break
 			}
+		}
+	}
+	if now, was := set.Census, ref.Census; now != nil && was != nil { // the reader has left such rows out
+		lost, tried = now.NonFinite.Count-was.NonFinite.Count, now.Records()
+	}
+	if lost > 0 {
+		why := fmt.Sprintf("%d of %d rows were finite in the reference, and are no longer; see health/finite", lost, tried)
+		p.Warn("drift: " + why)
+		// The rest would pass for the whole.
+		if 20*lost > tried {
+			return nil, inapplicable(why)
 		}
 	}
 	if len(rows) < driftMinRows {

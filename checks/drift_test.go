@@ -201,3 +201,13 @@ func TestDriftIndexWarnsWithoutATolerance(t *testing.T) {
 		t.Errorf("scaled: %+v, %v", out, err)
 	}
 }
+
+func TestDriftIsNotJudgedOnTheRowsThatSurvive(t *testing.T) {
+	old := driftSource(seed.Rand(1, t.Name()), 200)
+	set := driftMap(old, func(i, _ int, v float64) float64 { return v / float64(i%2) })
+	for _, r := range driftRun(t, old, set) {
+		if r.Verdict != Skipped || !strings.Contains(r.Note, "100 of 200") {
+			t.Errorf("%s, with half of the rows infinite: %s, %q", r.ID, r.Verdict, r.Note)
+		}
+	}
+}

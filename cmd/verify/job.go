@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/generators/vecfile"
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/report"
 )
@@ -69,7 +70,7 @@ func (j *job) prepare(s checks.Settings, inputs ...string) (err error) {
 	if err := s.Validate(); err != nil {
 		return err
 	}
-	if err := report.CheckPaths(j.Out, slices.Concat(inputs, []string{j.Baseline, j.Config})); err != nil {
+	if err := report.CheckPaths(j.Out, append(filesOf(inputs), j.Baseline, j.Config)); err != nil {
 		return err
 	}
 	if j.Baseline == "" {
@@ -79,6 +80,20 @@ func (j *job) prepare(s checks.Settings, inputs ...string) (err error) {
 		return err
 	}
 	return j.baseline.Admits(s)
+}
+
+// filesOf adds to the inputs the files that they stand for: a folder's shards,
+// and what standard input is redirected from.
+func filesOf(inputs []string) []string {
+	files := slices.Clone(inputs)
+	for _, input := range inputs {
+		if input == "-" {
+			input = "/dev/stdin"
+		}
+		inside, _ := vecfile.Files(input) // the reader will say what is wrong
+		files = append(files, inside...)
+	}
+	return files
 }
 
 // check runs the checks, and delivers their report.

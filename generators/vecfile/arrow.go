@@ -33,6 +33,8 @@ func readArrow(s *scan) (err error) {
 		}
 	}
 	walk(source.Schema().Fields(), "", nil)
+	pandas, _ := source.Schema().Metadata().GetValue("pandas")
+	fields.markIndex(pandas)
 	p, err := s.plan(fields)
 	if err != nil {
 		return err

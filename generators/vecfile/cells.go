@@ -146,6 +146,7 @@ func describe(name string, column int, rows []textRow) field {
 	var (
 		votes   [listKind + 1]int
 		numbers []float64
+		nan     bool
 		lengths = map[int]int{}
 	)
 	for _, row := range rows {
@@ -154,6 +155,7 @@ func describe(name string, column int, rows []textRow) field {
 		if f.length += len(cell); k == numberKind {
 			v, _ := anyNumber(cell)
 			if math.IsNaN(v) {
+				nan = true
 				continue
 			}
 			numbers = append(numbers, v)
@@ -176,6 +178,9 @@ func describe(name string, column int, rows []textRow) field {
 	}
 	if f.kind == numberKind {
 		f.judgeNumbers(numbers)
+	}
+	if most == 0 && nan { // a dead dimension, which health/finite must see
+		f.kind, f.integer = numberKind, false
 	}
 	return f
 }

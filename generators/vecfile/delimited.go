@@ -32,15 +32,25 @@ func readDelimited(s *scan) error {
 	if width == 1 {
 		s.source.Format = "csv"
 	}
-	rows = s.dropTitles(rows, width)
+	first := rows
+	rows = s.dropUpperHeaders(s.dropTitles(rows, width), width)
 	if len(rows) == 0 {
 		return errors.New("expected a table, but found no rows")
 	}
 	names, named := s.header(rows, width)
+	source, top := replay(rows, more), rows[0]
 	if named {
 		rows = rows[1:]
+		source = replay(rows, more)
 	}
-	body := slices.DeleteFunc(slices.Clone(rows), func(r textRow) bool { return len(r.cells) != width })
+	repeats := func(r textRow) bool { return named && s.goal <= words && slices.Equal(r.cells, top.cells) }
+	if named && s.goal <= words {
+		source = s.withoutRepeats(top, source)
+	}
+	if above := len(first) - len(rows) - 1; !named && above >= 0 && first[above].isBlank() && len(first[above].cells) == width && width > 1 {
+		s.warn("passed over line %d, a row of empty cells above the table; if it is a null vector, give the file a header", first[above].line)
+	}
+	body := slices.DeleteFunc(slices.Clone(rows), func(r textRow) bool { return len(r.cells) != width || repeats(r) })
 	if len(body) == 0 {
 		return fmt.Errorf("expected rows below the header %s, but found none", quoted(strings.Join(names, string(d.separator))))
 	}
@@ -56,7 +66,7 @@ func readDelimited(s *scan) error {
 	if err != nil {
 		return err
 	}
-	t := &textTable{source: s.evenRows(replay(rows, more), width, len(p.wide) == width || width == 1)}
+	t := &textTable{source: s.evenRows(source, width, len(p.wide) == width || width == 1)}
 	if len(p.wide) > 0 && s.goal == vectors {
 		t.source = s.withoutTotals(t.source, fields[0].kind == numberKind)
 	}

@@ -27,6 +27,10 @@ func (s *scan) chooseVectors(t schema, p *plan) (err error) {
 		s.source.Column, s.source.DType = t[p.list].name, t[p.list].dtype
 	} else {
 		s.source.Column, s.source.DType = t.span(p.wide), t[p.wide[0]].dtype
+		s.positions = map[string]int{}
+		for at, i := range t.among(p.wide, func(f field) bool { return !f.unnamed }) {
+			s.positions[t[i].name] = at
+		}
 	}
 	return nil
 }
@@ -72,11 +76,13 @@ func (s *scan) plausibleVectors(t schema, p *plan) error {
 	})
 	lists = t.prefer(lists, func(f field) bool { return !f.ragged })
 	runs := t.runs()
+	named := func(f field) bool { return vectorName.MatchString(f.name) }
+	long := slices.ContainsFunc(runs, func(run []int) bool { return len(run) >= manyColumns })
+	if len(t.among(lists, named)) == 0 && !long { // lists that were saved as strings
+		lists = append(lists, t.where(func(f field) bool { return f.kind == textKind && named(f) })...)
+	}
 	if len(lists) > 0 {
 		runs = slices.DeleteFunc(runs, func(run []int) bool { return len(run) < manyColumns })
-	}
-	if len(lists)+len(runs) == 0 { // lists that were saved as strings
-		lists = t.where(func(f field) bool { return f.kind == textKind && vectorName.MatchString(f.name) })
 	}
 	switch {
 	case len(lists)+len(runs) == 0:
@@ -94,7 +100,7 @@ func (s *scan) plausibleVectors(t schema, p *plan) error {
 		p.list = lists[0]
 		return nil
 	}
-	p.trim(t, runs[0])
+	p.trim(t, slices.Clone(runs[0]))
 	if len(t.among(p.wide, func(f field) bool { return f.kind == numberKind })) == 0 {
 		return fmt.Errorf("expected columns of numbers that are not ids or labels, but found %v", t)
 	}
@@ -106,6 +112,11 @@ func (s *scan) plausibleVectors(t schema, p *plan) error {
 	}
 	if len(others) > 0 {
 		s.warn("took columns %s as the dimensions, and left out the numbers in %s", quoted(t.span(p.wide)), listed(others))
+	}
+	for _, i := range t.among(runs[0], func(f field) bool { return f.kind == emptyKind }) {
+		if !slices.Contains(p.wide, i) {
+			s.warn("left out column %s, which is empty; if it is a dimension that has become NaN, name it with --column FIRST:LAST", quoted(t[i].name))
+		}
 	}
 	for _, i := range p.guessed {
 		s.warn("left out column %s, whose whole numbers look like ids or labels; --column FIRST:LAST names the dimensions", quoted(t[i].name))

@@ -112,6 +112,7 @@ func refusal(head []byte) error {
 		{"\xba\x16\x4f\x2f", fastText},
 		{"\x80\x02", pickle + resave}, {"\x80\x03", pickle + resave}, {"\x80\x04", pickle + resave}, {"\x80\x05", pickle + resave},
 		{"\x89HDF", "HDF5 is not read; " + resave},
+		{"%%MatrixMarket", "Matrix Market is not read; save it again with scipy.sparse.save_npz"},
 		{"FEA1", "Feather version 1 is not read; save it again with pyarrow.feather.write_feather"},
 		{"SQLite format", "this is an SQLite database; export the vectors as Parquet or CSV"},
 		{"\xfd7zXZ", "xz is not read; pipe it through \"xz -dc\", and give - as the file"},

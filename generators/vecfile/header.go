@@ -97,7 +97,36 @@ func (s *scan) isHeader(first []string, below []textRow) bool {
 	if s.goal > words {
 		return s.namesColumn(first) || trimBlanks(first[0]) == "" && names+len(numbers) > 0 && data > 0 || names > 0
 	}
-	return 2*names >= max(1, data) || len(numbers) == 0 && (names > 0 || len(below) == 0) || (integers || fractions) && isCount(numbers)
+	return 2*names >= max(1, data) || len(numbers) == 0 && (names > 0 || len(below) == 0) || (integers || fractions) && isCount(numbers) ||
+		integers && fractions && arePositions(numbers) && 2*len(numbers) > len(first) && len(numbers) > 3
+}
+
+// arePositions reports whether values could number a choice of columns, in any order.
+func arePositions(values []float64) bool {
+	sorted := slices.Sorted(slices.Values(values))
+	return len(sorted) > 0 && sorted[0] >= 0 && sorted[len(sorted)-1] <= maxDims && len(slices.Compact(sorted)) == len(values)
+}
+
+// dropUpperHeaders drops the upper rows of a header that has several, as pandas writes for nested column names.
+func (s *scan) dropUpperHeaders(rows []textRow, width int) []textRow {
+	heads := func(rows []textRow) bool {
+		return len(rows[0].cells) == width && !rows[0].isBlank() && s.isHeader(rows[0].cells, rows[1:])
+	}
+	for ; s.goal <= words && len(rows) > 3 && heads(rows) && heads(rows[1:]); rows = rows[1:] {
+		s.warn("passed over line %d, a header above the header", rows[0].line)
+	}
+	return rows
+}
+
+// withoutRepeats passes over copies of the header, as are left when files are joined.
+func (s *scan) withoutRepeats(header textRow, next func() (textRow, error)) func() (textRow, error) {
+	return func() (textRow, error) {
+		row, err := next()
+		for ; err == nil && slices.Equal(row.cells, header.cells); row, err = next() {
+			s.warn("passed over line %d, which repeats the header", row.line)
+		}
+		return row, err
+	}
 }
 
 // namesColumn reports whether cells hold a name that was asked for, or a usual one.

@@ -41,6 +41,9 @@ func (s *scan) readObject(root jsonValue) error {
 		if records, err = found[0].records(); err != nil {
 			return err
 		}
+		if items := found[0].items; items[0].key == "0" && items[0].isNumbers() && strings.Count(items[0].text, ",") >= len(items) {
+			s.warn(`took each numbered list for a row; if they are columns, save the table with to_json(orient="records")`)
+		}
 		if s.Column == found[0].path && found[0].items[0].isObject() {
 			s.Column = ""
 		}

@@ -70,7 +70,7 @@ func readLabels(ctx context.Context, o Options, path string) (*labelsFile, error
 	}
 	names := 0
 	for label := range counts {
-		if _, ok := parseNumber(label); !ok && label != "" {
+		if _, ok := parseNumber(label); !ok && !isMissing(label) {
 			names++
 		}
 	}
@@ -90,7 +90,7 @@ func readLabels(ctx context.Context, o Options, path string) (*labelsFile, error
 		}
 	}
 	for i, label := range f.values {
-		if label == "nan" && names <= 0 { // among names it is a name: the code of a language, say
+		if (label == "nan" || isMissing(label)) && names <= 0 { // among names it is a name: the code of a language, say
 			f.values[i] = ""
 		}
 	}

@@ -62,7 +62,7 @@ func headLines(head []byte, n int) []string {
 // without one. A document may begin with its label, as fastText has it.
 func readLines(s *scan) error {
 	if s.goal == documents && (s.Column != "" || s.ownLabels() != "") {
-		return noSuchColumn("--column or --labels", s.Column+s.ownLabels(), []string{"plain text"})
+		return noSuchColumn("--text-column or --labels", s.Column+s.ownLabels(), []string{"plain text"})
 	}
 	s.mayHaveHeader = true
 	for lines := newLineReader(s.in); ; {

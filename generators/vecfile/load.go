@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"example.com/embedverify/generators"
@@ -122,6 +123,8 @@ func (t *tally) add(s *scan, several bool) error {
 		t.Format, t.DType, t.Column, t.Skipped = s.source.Format, s.source.DType, s.source.Column, s.source.Skipped
 	case s.dims != first.dims:
 		return fmt.Errorf("%s: expected %d dimensions, as in %s, but found %d", file.Name, first.dims, first.source.Files[0].Name, s.dims)
+	case reordered(s.positions, first.positions):
+		return fmt.Errorf("%s: the columns are in another order than in %s; save the shards with one order", file.Name, first.source.Files[0].Name)
 	case s.sparse != first.sparse:
 		return fmt.Errorf("%s and %s: shards must be all dense or all sparse", first.source.Files[0].Name, file.Name)
 	case s.source.DType != t.DType || s.source.Column != t.Column:
@@ -129,6 +132,16 @@ func (t *tally) add(s *scan, several bool) error {
 			file.Name, join(s.source.DType, s.source.Column), first.source.Files[0].Name, join(t.DType, t.Column)))
 	}
 	return nil
+}
+
+// reordered reports whether two shards give one column different dimensions.
+func reordered(a, b map[string]int) bool {
+	for name, at := range a {
+		if other, ok := b[name]; ok && other != at {
+			return true
+		}
+	}
+	return false
 }
 
 func join(dtype, column string) string {
@@ -145,6 +158,11 @@ func noteGaps(s *census.Summary, o Options) error {
 	}
 	if s.Labels == nil && (len(o.Labels) > 0 || o.LabelColumn != "") {
 		return errors.New("labels were asked for, but every one is empty")
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Labels)) {
+		if isMissing(name) {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("took %s for a class; if it marks rows without one, leave those labels empty", quoted(name)))
+		}
 	}
 	if s.Labels != nil && s.Unlabelled > 0 {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%d of %d rows have no label", s.Unlabelled, s.Rows))

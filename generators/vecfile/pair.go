@@ -55,6 +55,11 @@ func LoadPair(ctx context.Context, o Options, paths, reference []string) (set, r
 		return nil, nil, fmt.Errorf("%s has %d rows, but its reference %s has %d; they must be the same rows, in the same order",
 			setName(paths), now.Records(), setName(reference), before.Records())
 	}
+	// The set's own checks rest on the rows that the reference chooses.
+	if 10*before.Usable < now.Usable {
+		return nil, nil, fmt.Errorf("%s: only %d of the reference's %d rows are finite, not zero and not repeats; check it on its own first",
+			setName(reference), before.Usable, before.Records())
+	}
 	rows, err := fetch(ctx, o, files, now, before.Index)
 	if err != nil {
 		return nil, nil, err

@@ -55,6 +55,8 @@ func readParquetWithin(s *scan, openCells int64) (err error) {
 		}
 	}
 	walk(file.Root(), "")
+	pandas, _ := file.Lookup("pandas")
+	fields.markIndex(pandas)
 	p, err := s.plan(fields)
 	if err != nil || t.rows == 0 {
 		return err

@@ -2,6 +2,7 @@ package vecfile
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -135,7 +136,7 @@ func (p *plan) chooseWords(t schema) error {
 
 func (p *plan) chooseDocuments(t schema, column string) (err error) {
 	if column != "" {
-		if p.text, err = t.find("--column", column); err != nil {
+		if p.text, err = t.find("--text-column", column); err != nil {
 			return err
 		}
 	} else {
@@ -144,7 +145,7 @@ func (p *plan) chooseDocuments(t schema, column string) (err error) {
 		found = t.prefer(found, func(f field) bool { return textName.MatchString(f.name) })
 		slices.SortStableFunc(found, func(a, b int) int { return cmp.Compare(t[b].length, t[a].length) })
 		if len(found) == 0 || len(found) > 1 && t[found[0]].length <= 2*t[found[1]].length {
-			return fmt.Errorf("expected one column of text; choose it with --column from %v", t)
+			return fmt.Errorf("expected one column of text; choose it with --text-column from %v", t)
 		}
 		p.text = found[0]
 	}
@@ -158,4 +159,23 @@ func (p *plan) chooseDocuments(t schema, column string) (err error) {
 		}
 	}
 	return nil
+}
+
+// markIndex keeps the columns that pandas's metadata calls an index from counting as numbers.
+func (t schema) markIndex(metadata string) {
+	var pandas struct {
+		Index []json.RawMessage `json:"index_columns"` // each a name, or a range that has no column
+	}
+	if json.Unmarshal([]byte(metadata), &pandas) != nil {
+		return // not saved by pandas
+	}
+	for _, raw := range pandas.Index {
+		var name string
+		if json.Unmarshal(raw, &name) != nil {
+			continue
+		}
+		for _, i := range t.where(func(f field) bool { return f.name == name && f.kind == numberKind }) {
+			t[i].kind = textKind
+		}
+	}
 }

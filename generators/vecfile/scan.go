@@ -45,6 +45,8 @@ type scan struct {
 	// rows counts the records so far, and dims is their width as stored.
 	rows, dims int
 	sparse     bool
+	// positions says which dimension each named column of a wide table is.
+	positions map[string]int
 	// promised is a word table's count of rows, if the file is large enough to hold them.
 	promised int
 	// mayHaveHeader marks a plain list of labels, whose first line may be a name.

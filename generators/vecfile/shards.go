@@ -40,7 +40,7 @@ func shards(paths, labelFiles []string) ([]string, error) {
 	return files, nil
 }
 
-var besideData = regexp.MustCompile(`(?i)^([._]|(readme|licen[cs]e|config|state|dataset_info|dataset_dict|meta|metadata|labels?)([._-]|$))`)
+var besideData = regexp.MustCompile(`(?i)^([._]|(readme|licen[cs]e|config|state|dataset_info|dataset_dict|(meta|metadata|labels?)([_-]?\d+)?)(\.|$))`)
 
 // folder lists the shards in dir and in the folders below it, as in a partitioned table.
 func folder(dir string, labelFiles []string) ([]string, error) {
@@ -54,6 +54,11 @@ func folder(dir string, labelFiles []string) ([]string, error) {
 				return filepath.SkipDir
 			}
 			return nil
+		}
+		if entry.Type()&os.ModeSymlink != 0 {
+			if target, err := os.Stat(path); err == nil && target.IsDir() {
+				return fmt.Errorf("%s is a link to a folder, which is not followed; name the folders one by one", path)
+			}
 		}
 		f, known := formatNamed(strings.TrimPrefix(extension(path), "."))
 		if known && !entry.IsDir() && !slices.ContainsFunc(labelFiles, func(other string) bool { return sameFile(path, other) }) {

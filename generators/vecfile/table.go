@@ -85,7 +85,9 @@ func (s *scan) readTable(t table, fields []field, p plan) error {
 			return err
 		}
 		if p.label >= 0 {
-			r.label = textLabel(t.text(p.label))
+			if r.label = textLabel(t.text(p.label)); fields[p.label].kind == numberKind && isMissing(r.label) {
+				r.label = ""
+			}
 		}
 		if p.text >= 0 {
 			r.text = t.text(p.text)
