@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"example.com/embedverify/internal/ridge"
 	"example.com/embedverify/internal/stats"
-	"example.com/embedverify/theory"
 )
 
 // A forecast is what is predicted of one machine.
@@ -42,14 +42,14 @@ func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (fore
 	}
 	rows := len(p.pair.Rows)
 	freedom := at.geometric(max(0, at.from.Freedom()), max(0, at.to.Freedom()))
-	scaled := at.forecast(theory.NoiseRatio(rows, size, min(freedom, float64(min(rows, size)-2))))
+	scaled := at.forecast(ridge.NoiseRatio(rows, size, min(freedom, float64(min(rows, size)-2))))
 	if !(scaled.Spread > leastSpread) || !finite(scaled.Recall[0]+scaled.Recall[1]) {
 		return forecast{}, inputError{fmt.Errorf("cannot predict at gamma %g and bandwidth %g: the rows of a class get the same score, "+
 			"to within rounding; raise either, unless the rows are all equally far apart", gamma, p.bandwidth)}
 	}
 
 	share := float64(p.pair.Sizes[1]) / float64(rows)
-	accuracy := func(f theory.Forecast) float64 { return (1-share)*f.Recall[0] + share*f.Recall[1] }
+	accuracy := func(f ridge.Forecast) float64 { return (1-share)*f.Recall[0] + share*f.Recall[1] }
 	f := forecast{
 		size: size, gamma: gamma, bandwidth: p.bandwidth, beyond: at.beyond,
 		accuracy: forecastInterval(accuracy(scaled), accuracy(at.forecast(1)), scaled.Excess, rows),
@@ -66,10 +66,10 @@ func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (fore
 }
 
 // forecast interpolates the forecasts of the two rungs.
-func (p ridgePlace) forecast(noiseRatio float64) theory.Forecast {
+func (p ridgePlace) forecast(noiseRatio float64) ridge.Forecast {
 	a, b := p.from.Forecast(noiseRatio), p.to.Forecast(noiseRatio)
 	spread := p.geometric(a.Spread, b.Spread)
-	return theory.Forecast{
+	return ridge.Forecast{
 		Spread:    spread,
 		Gap:       spread * p.linear(a.Gap/a.Spread, b.Gap/b.Spread),
 		Threshold: spread * p.linear(a.Threshold/a.Spread, b.Threshold/b.Spread),

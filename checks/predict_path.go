@@ -7,7 +7,7 @@ import (
 
 	"example.com/embedverify/internal/pilot"
 	"example.com/embedverify/internal/prep"
-	"example.com/embedverify/theory"
+	"example.com/embedverify/internal/ridge"
 )
 
 // A ridgePath holds the pilot's fits under one kernel, on a ladder of
@@ -22,8 +22,8 @@ type ridgePath struct {
 }
 
 type ridgeRung struct {
-	theory.Resolvent
-	theory.PilotScores
+	ridge.Resolvent
+	ridge.PilotScores
 }
 
 const (
@@ -50,8 +50,8 @@ func (p *ridgePath) rung(ctx context.Context, k int) (*ridgeRung, error) {
 		return nil, fmt.Errorf("fitting the pilot at bandwidth %g: %w", p.bandwidth, err)
 	}
 	p.rungs[k] = &ridgeRung{
-		theory.Resolvent{Rows: len(p.pair.Rows), Penalty: penalty, Trace: fit.Trace, Square: fit.Square},
-		theory.PilotScores{Scores: fit.Scores, Noise: fit.Noise, Luck: math.Sqrt(2 / fit.Directions)},
+		ridge.Resolvent{Rows: len(p.pair.Rows), Penalty: penalty, Trace: fit.Trace, Square: fit.Square},
+		ridge.PilotScores{Scores: fit.Scores, Noise: fit.Noise, Luck: math.Sqrt(2 / fit.Directions)},
 	}
 	return p.rungs[k], nil
 }

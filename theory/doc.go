@@ -5,5 +5,5 @@
 // The sources are Couillet, Cinar, Gaussier and Imran, "Word Representations
 // Concentrate and This is Good News!" (CoNLL 2020), and Arora, Khodak, Saunshi
 // and Vodrahalli, "A Compressed Sensing View of Unsupervised Text Embeddings,
-// Bag-of-n-Grams, and LSTMs" (2018).
+// Bag-of-n-Grams, and LSTMs" (2018). "The paper" is the first of these.
 package theory

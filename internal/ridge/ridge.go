@@ -1,4 +1,7 @@
-package theory
+// Package ridge holds the formulas behind the forecasts of accuracy: the
+// random-matrix theory of ridge regression. Like those of package theory, they
+// are pure functions. Package pilot supplies their figures.
+package ridge
 
 // A Resolvent describes ridge regression, with an intercept, on a pilot of M
 // rows. H is the inverse of their centred kernel matrix plus the penalty, on

@@ -1,4 +1,4 @@
-package theory
+package ridge
 
 import (
 	"math"
