@@ -8,4 +8,6 @@
 //
 // [Run] applies checks to an [Input]. [All] lists the built-in ones, and checks
 // of your own can be run beside them.
+//
+// "The paper" is that of Couillet et al. (2020), which package theory cites in full.
 package checks

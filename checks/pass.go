@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/embedverify/internal/seed"
 )
@@ -32,7 +33,6 @@ func (p *Pass) Report(f Finding) {
 		return
 	}
 	r := p.result(f.Case, decide(f.Low, f.High, p.Tolerance, f.Control || p.Input.Control))
-	r.Subject = cmp.Or(f.Subject, r.Subject)
 	r.Measured, r.Expected = present(f.Measured), present(f.Expected)
 	r.Error, r.Low, r.High = &f.Error, &f.Low, &f.High
 	r.Rows, r.Plot, r.Note = f.Rows, f.Plot, f.Note
@@ -87,6 +87,21 @@ func (p *Pass) Rand(name string) *rand.Rand {
 func (p *Pass) progress(task string, done, total int) {
 	if p.Settings.Progress != nil {
 		p.Settings.Progress(task, done, total)
+	}
+}
+
+// counter returns a function to call as each of total pieces of a task ends.
+func (p *Pass) counter(task string, total int) func() {
+	var (
+		lock sync.Mutex
+		done int
+	)
+	p.progress(task, 0, total)
+	return func() {
+		lock.Lock()
+		defer lock.Unlock()
+		done++
+		p.progress(task, done, total)
 	}
 }
 

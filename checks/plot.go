@@ -34,3 +34,10 @@ const (
 	// Cells is a heat map, with X and Y the centres of the cells of a regular grid.
 	Cells
 )
+
+// A Figure is a picture from one of the papers, redrawn from data.
+type Figure struct {
+	// Name is fit to be the stem of a file name.
+	Name  string
+	Plots []Plot
+}

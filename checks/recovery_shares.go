@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -13,21 +12,6 @@ import (
 
 	"example.com/embedverify/internal/stats"
 )
-
-// counter returns a function to call as each of total pieces of a task ends.
-func (p *Pass) counter(task string, total int) func() {
-	var (
-		lock sync.Mutex
-		done int
-	)
-	p.progress(task, 0, total)
-	return func() {
-		lock.Lock()
-		defer lock.Unlock()
-		done++
-		p.progress(task, done, total)
-	}
-}
 
 func solvedScores(scores []float64) []float64 {
 	return slices.DeleteFunc(slices.Clone(scores), math.IsNaN)

@@ -57,11 +57,6 @@ The controls are n-grams that repeat a word, and n-grams that keep their order.`
 	),
 })
 
-func asControl[C comparable](t theorem[C]) theorem[C] {
-	t.control, t.shrinks = true, 6
-	return t
-}
-
 // A gramRule lists the n-grams of a vocabulary.
 type gramRule func(words, n int) [][]int
 

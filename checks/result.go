@@ -4,8 +4,6 @@ package checks
 type Finding struct {
 	// Case names the generator or the control, where a check has several.
 	Case string
-	// Subject replaces the input's name in the result.
-	Subject string
 	// Control marks an input, or a wrong formula, that the check must reject.
 	Control bool
 	// Measured and Expected are the two figures compared, where there are such.

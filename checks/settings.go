@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"example.com/embedverify/internal/census"
 	"example.com/embedverify/internal/suggest"
 )
 
@@ -42,7 +43,7 @@ type Settings struct {
 }
 
 const (
-	defaultRows      = 2000
+	defaultRows      = census.DefaultSample
 	defaultDocuments = 500
 
 	// A class of m rows costs a few m × m matrices: 800 MB each at this limit.

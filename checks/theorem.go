@@ -48,6 +48,12 @@ type theorem[C comparable] struct {
 	try func(context.Context, C, *rand.Rand) (trial, error)
 }
 
+// asControl makes a control of a theorem, with a short search for a smaller counterexample.
+func asControl[C comparable](t theorem[C]) theorem[C] {
+	t.control, t.shrinks = true, 6
+	return t
+}
+
 // A trial is one comparison.
 type trial struct {
 	// what names the figure that was compared.

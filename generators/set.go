@@ -18,5 +18,6 @@ type Set struct {
 	Labels []string
 	// Census is set by the file readers, whose X is a sample of the input: it
 	// counts what was seen in all the rows. Leave it nil for a matrix of your own.
+	// Its type is internal, and may change from one release to the next.
 	Census *census.Summary
 }

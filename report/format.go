@@ -26,13 +26,13 @@ type encoder struct {
 var encoders = map[Format]encoder{}
 
 // register adds a format. Each format's file calls it once.
-func register(f Format, e encoder) Format {
+func register(f Format, e encoder) struct{} {
 	encoders[f] = e
-	return f
+	return struct{}{}
 }
 
-// Formats returns every format, by name.
-func Formats() []Format { return slices.Sorted(maps.Keys(encoders)) }
+// formats returns every format, by name.
+func formats() []Format { return slices.Sorted(maps.Keys(encoders)) }
 
 // Write writes the report to w. The table has colour only if w is a terminal
 // and NO_COLOR is not set. It leaves out the warnings, which belong on standard
@@ -48,7 +48,7 @@ func (r *Report) Write(w io.Writer, f Format) error {
 func (r *Report) encode(f Format, colour bool) ([]byte, error) {
 	e, ok := encoders[f]
 	if !ok {
-		return nil, fmt.Errorf("unknown format %q: the formats are %v", f, Formats())
+		return nil, fmt.Errorf("unknown format %q: the formats are %v", f, formats())
 	}
 	var b bytes.Buffer
 	if err := e.encode(&b, r, colour); err != nil {

@@ -30,7 +30,7 @@ func TestGolden(t *testing.T) {
 
 func TestLabelsStayText(t *testing.T) {
 	r, shown := full(t, markup), display.Text(markup)
-	for _, f := range Formats() {
+	for _, f := range formats() {
 		out := render(t, r, f)
 		if i := strings.IndexFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }); i >= 0 {
 			t.Errorf("%s holds a control character: %q", f, out[i:min(i+20, len(out))])

@@ -14,7 +14,9 @@ import (
 )
 
 // HTML is one self-contained page with the plots. It has no script, and loads nothing.
-var HTML = register("html", encoder{[]string{".html", ".htm"}, encodeHTML})
+const HTML Format = "html"
+
+var _ = register(HTML, encoder{[]string{".html", ".htm"}, encodeHTML})
 
 var (
 	//go:embed page.html

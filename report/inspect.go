@@ -3,18 +3,24 @@ package report
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"strings"
 
+	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/census"
 	"example.com/embedverify/internal/display"
 )
 
 // Inspect writes what was read from an input, and how, as a [Table] or as
-// [JSON]. The summary comes from the file readers.
-func Inspect(w io.Writer, s *census.Summary, f Format) error {
+// [JSON]. The set must come from the file readers.
+func Inspect(w io.Writer, set *generators.Set, f Format) error {
+	if set == nil || set.Census == nil {
+		return errors.New("only a set that was read from a file can be inspected")
+	}
+	s := set.Census
 	var b bytes.Buffer
 	switch f {
 	case JSON:

@@ -7,14 +7,15 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/census"
 )
 
 func TestInspect(t *testing.T) {
-	s := &census.Summary{
+	s := &generators.Set{Census: &census.Summary{
 		Rows: 1200, Dims: 8, Sum: math.Inf(1), Head: []float64{0.5, math.NaN()}, Labels: map[string]int{"a\x1b": 200, "b": 1000},
 		Repeats: census.Offenders{Count: 3}, Source: census.Source{DType: "float16", Skipped: []string{"id"}},
-	}
+	}}
 	var table, stored strings.Builder
 	if err := Inspect(&table, s, Table); err != nil {
 		t.Fatal(err)
@@ -40,4 +41,5 @@ func TestInspect(t *testing.T) {
 		}
 	}
 	wantError(t, Inspect(io.Discard, s, HTML), "table or json")
+	wantError(t, Inspect(io.Discard, &generators.Set{}, Table), "read from a file")
 }

@@ -17,7 +17,9 @@ import (
 )
 
 // JSON is the stored form of a report, which [Load] reads back.
-var JSON = register("json", encoder{[]string{".json"}, encodeJSON})
+const JSON Format = "json"
+
+var _ = register(JSON, encoder{[]string{".json"}, encodeJSON})
 
 // schema changes only if a key changes its meaning. Keys are added freely.
 const schema = 1

@@ -8,7 +8,9 @@ import (
 
 // JUnit is the XML that CI servers show as test results. A case is a failure
 // only if it fails the run; one that did not pass, but does not block, is skipped.
-var JUnit = register("junit", encoder{[]string{".xml"}, encodeJUnit})
+const JUnit Format = "junit"
+
+var _ = register(JUnit, encoder{[]string{".xml"}, encodeJUnit})
 
 type junitCounts struct {
 	Name     string `xml:"name,attr"`

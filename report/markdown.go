@@ -7,7 +7,9 @@ import (
 )
 
 // Markdown is for a pull request or a job summary, in GitHub's and GitLab's dialect.
-var Markdown = register("markdown", encoder{[]string{".md", ".markdown"}, encodeMarkdown})
+const Markdown Format = "markdown"
+
+var _ = register(Markdown, encoder{[]string{".md", ".markdown"}, encodeMarkdown})
 
 func encodeMarkdown(b *bytes.Buffer, r *Report, _ bool) error {
 	s := r.summary()

@@ -59,7 +59,7 @@ func CheckPaths(outputs, inputs []string) error {
 
 func formatOf(path string) (Format, error) {
 	var known []string
-	for _, f := range Formats() {
+	for _, f := range formats() {
 		if slices.Contains(encoders[f].extensions, strings.ToLower(filepath.Ext(path))) {
 			return f, nil
 		}

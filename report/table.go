@@ -14,7 +14,9 @@ import (
 )
 
 // Table is text for a terminal, at most 100 columns wide.
-var Table = register("table", encoder{[]string{".txt"}, encodeTable})
+const Table Format = "table"
+
+var _ = register(Table, encoder{[]string{".txt"}, encodeTable})
 
 const (
 	tableWidth = 100

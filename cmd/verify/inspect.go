@@ -27,10 +27,12 @@ func (c *inspectCommand) run(ctx context.Context, j *job) error {
 	if format != report.Table && format != report.JSON {
 		return fmt.Errorf("inspect writes a table or json, not %s", format)
 	}
-	summary, err := vecfile.Inspect(ctx, c.File.options(j, j.settings()), c.Files...)
+	s := j.settings()
+	s.Sample = 1 // only the counts are shown, and they are of every row
+	set, err := vecfile.Load(ctx, c.File.options(j, s), c.Files...)
 	if err != nil {
 		return err
 	}
-	j.warn(summary.Warnings)
-	return report.Inspect(j.stdout, summary, format)
+	j.warn(set.Census.Warnings)
+	return report.Inspect(j.stdout, set, format)
 }

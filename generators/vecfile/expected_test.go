@@ -34,7 +34,7 @@ func checkExpected(t *testing.T, path string, want map[string]string) {
 	if name, ok := strings.CutPrefix(want["args"], "--labels "); ok {
 		o.Labels = []string{name}
 	}
-	got, err := Inspect(t.Context(), o, path)
+	got, err := inspect(t.Context(), o, path)
 	if (err != nil) != (want["result"] == "refuse") {
 		t.Fatalf("want to %s, but the error is %v", want["result"], err)
 	}

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -22,6 +23,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/embedverify/internal/census"
 	"example.com/embedverify/internal/seed"
 	"example.com/embedverify/internal/testenv"
 )
@@ -229,4 +231,12 @@ func write(dir, name, data string) string {
 	check(os.MkdirAll(filepath.Dir(path), 0o700))
 	check(os.WriteFile(path, []byte(data), 0o600))
 	return path
+}
+
+func inspect(ctx context.Context, o Options, path string) (*census.Summary, error) {
+	set, err := Load(ctx, o, path)
+	if err != nil {
+		return nil, err
+	}
+	return set.Census, nil
 }

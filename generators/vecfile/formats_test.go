@@ -219,7 +219,7 @@ func TestElementTypes(t *testing.T) {
 		{tensor("F8_E4M3", "\x7e\x81"), []float64{448, -0x1p-9}},
 		{tensor("F8_E5M2", "\x7b\x81"), []float64{57344, -0x1p-16}},
 	} {
-		got, err := Inspect(t.Context(), Options{Stdin: strings.NewReader(c.data)}, "-")
+		got, err := inspect(t.Context(), Options{Stdin: strings.NewReader(c.data)}, "-")
 		if err != nil || !slices.Equal(got.Head, c.want) {
 			t.Errorf("%q: got %v and %v, want %v", c.data, got, err, c.want)
 		}

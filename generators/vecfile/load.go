@@ -33,16 +33,6 @@ func Load(ctx context.Context, o Options, paths ...string) (*generators.Set, err
 	return &generators.Set{Name: setName(paths), X: drawn.X(), Labels: drawn.Classes, Census: drawn.Summary}, nil
 }
 
-// Inspect says what [Load] finds in the files, and keeps no rows.
-func Inspect(ctx context.Context, o Options, paths ...string) (*census.Summary, error) {
-	o.Sample = 1
-	set, err := Load(ctx, o, paths...)
-	if err != nil {
-		return nil, err
-	}
-	return set.Census, nil
-}
-
 // survey takes the census of files. If watch is set, it sees each record with
 // its number and label. Shards are read in parallel, unless watch or the labels
 // need to know how many rows came before.

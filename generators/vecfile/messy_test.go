@@ -30,7 +30,7 @@ func TestADeadOuterDimensionIsSeen(t *testing.T) {
 	x := newFixture(1, 12, 5)
 	for _, layout := range []string{"VALUES nan\n", "NaN,VALUES\n"} {
 		separator := strings.Trim(layout, "VALUESnaN\n")
-		s, err := Inspect(t.Context(), Options{}, write(t.TempDir(), "x", x.lines(layout, separator)))
+		s, err := inspect(t.Context(), Options{}, write(t.TempDir(), "x", x.lines(layout, separator)))
 		if err != nil || s.Dims != 6 || s.NonFinite.Count != 12 {
 			t.Errorf("%q: %+v, %v", layout, s, err)
 		}
@@ -44,7 +44,7 @@ func TestDoubtfulReadingsWarn(t *testing.T) {
 		"row of empty cells": ",,,,\n" + rows("VALUES\n", ","),
 		"numbered list":      `{"0":[1.5,2,3],"1":[4,5.5,6]}`,
 	} {
-		s, err := Inspect(t.Context(), Options{}, write(t.TempDir(), "x", data))
+		s, err := inspect(t.Context(), Options{}, write(t.TempDir(), "x", data))
 		if err != nil || !strings.Contains(strings.Join(s.Warnings, ""), want) {
 			t.Errorf("%s: %+v, %v", want, s, err)
 		}

@@ -145,7 +145,7 @@ func TestOnlyDimensionsBecomeDimensions(t *testing.T) {
 		{"a,year,b,c,d,e", "0.5,199LABEL,VALUES", "", 5, []string{"year"}},
 		{"a0,a1,b0,b1", "VALUES", "b*", 2, []string{"a0", "a1"}},
 	} {
-		got, err := Inspect(t.Context(), Options{Column: c.column, Stdin: strings.NewReader(c.header + "\n" + x.lines(c.layout+"\n", ","))}, "-")
+		got, err := inspect(t.Context(), Options{Column: c.column, Stdin: strings.NewReader(c.header + "\n" + x.lines(c.layout+"\n", ","))}, "-")
 		if err != nil {
 			t.Errorf("%s over %s: %v", c.header, c.layout, err)
 		} else if got.Rows != 12 || got.Dims != c.dims || !slices.Equal(got.Skipped, c.skipped) {

@@ -113,7 +113,7 @@ func Orthonormalize(a *mat.Dense) error {
 		if !factor(0) && !factor(1e-10) {
 			break
 		}
-		SolveLower(gram, a)
+		solve(viewOf(gram), viewOf(a), lower)
 		least := 1.0
 		for i, length := range lengths {
 			least = min(least, gram.At(i, i)*gram.At(i, i)/length)

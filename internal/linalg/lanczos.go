@@ -45,7 +45,7 @@ func Lanczos(n, k int, apply Operator) (values []float64, vectors *mat.Dense, er
 	return values[:k], vectors, nil
 }
 
-// Norm2 returns the norm of an n × n operator, to about four digits.
+// Norm2 returns the norm of an n × n operator, to about three digits.
 func Norm2(n int, apply Operator) (float64, error) {
 	space := newKrylov(n, apply)
 	for {

@@ -10,12 +10,6 @@ import (
 // leaf is the size at which the recursive factorisations stop splitting.
 const leaf = 48
 
-// SolveLower does b = L⁻¹b, reading only the lower triangle of l.
-func SolveLower(l, b *mat.Dense) { solve(viewOf(l), viewOf(b), lower) }
-
-// SolveLowerT does b = L⁻ᵀb, reading only the lower triangle of l.
-func SolveLowerT(l, b *mat.Dense) { solve(viewOf(l).t(), viewOf(b), upper) }
-
 // InvertLower inverts the lower triangle of l in place.
 func InvertLower(l *mat.Dense) { invertLower(viewOf(l)) }
 

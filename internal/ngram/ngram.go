@@ -1,5 +1,4 @@
-// Package ngram makes bags of n-grams, and composes the vectors of n-grams from
-// those of words. A document is a list of word numbers.
+// Package ngram makes bags of n-grams. A document is a list of word numbers.
 package ngram
 
 import (

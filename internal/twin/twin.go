@@ -107,9 +107,6 @@ func fixSigns(basis *mat.Dense) {
 	}
 }
 
-// EqualLength reports whether the twins keep the rows' lengths.
-func (s *Source) EqualLength() bool { return s.equalLength }
-
 // Draw fills dst, which has the shape of the set, with a twin.
 func (s *Source) Draw(dst *mat.Dense, rng *rand.Rand) error {
 	if s.err != nil {

@@ -40,7 +40,7 @@ func TestTwinKeepsEachClassMoments(t *testing.T) {
 			x.Set(i, 0, x.At(i, 0)+5)
 		}
 		source, y := New(x, classes, nil), mat.NewDense(n, p, nil)
-		if source.EqualLength() {
+		if source.equalLength {
 			t.Skip("a few rows happen to have equal lengths")
 		}
 		if err := source.Draw(y, seed.Rand(s, "twin")); err != nil {
@@ -104,7 +104,7 @@ func TestGaussianRowsAreNotTakenForUnitOnes(t *testing.T) {
 	wide, far := testenv.Gaussian(1, 100, 3000), testenv.Gaussian(2, 300, 20)
 	far.Apply(func(_, _ int, v float64) float64 { return v + 1000 }, far)
 	for _, x := range []*mat.Dense{wide, far} {
-		if New(x, nil, nil).EqualLength() {
+		if New(x, nil, nil).equalLength {
 			t.Errorf("%d columns of Gaussian rows count as normalised", x.RawMatrix().Cols)
 		}
 	}

@@ -25,12 +25,12 @@ func TestInputsReadBack(t *testing.T) {
 		if err := create(path, func(w io.Writer) error { return write(w, rows, dims) }); err != nil {
 			t.Fatal(err)
 		}
-		got, err := vecfile.Inspect(t.Context(), vecfile.Options{}, path)
+		set, err := vecfile.Load(t.Context(), vecfile.Options{}, path)
 		if err != nil {
 			t.Fatal(err)
 		}
 		// The word table rounds each value to five decimals.
-		if got.Rows != rows || got.Dims != dims || math.Abs(got.Sum-sum) > rows*dims*5e-6 {
+		if got := set.Census; got.Rows != rows || got.Dims != dims || math.Abs(got.Sum-sum) > rows*dims*5e-6 {
 			t.Errorf("%s: %d × %d with sum %g, want sum %g", name, got.Rows, got.Dims, got.Sum, sum)
 		}
 	}
