@@ -17,6 +17,7 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/internal/display"
+	"example.com/embedverify/internal/gate"
 	"example.com/embedverify/report"
 )
 
@@ -36,6 +37,7 @@ type Options struct {
 	// Checks are your own, to run beside the built-in ones.
 	Checks []checks.Check
 	// Only and Skip choose among all the checks by id; * matches anything.
+	// Each pattern of Only must match a check that the input can feed.
 	Only, Skip []string
 	// Strict fails the test on an inconclusive result too.
 	Strict bool
@@ -55,7 +57,7 @@ func Run(t TB, in checks.Input, o Options) *report.Report {
 		err = r.Write(&table, report.Table)
 	}
 	if err != nil {
-		t.Fatalf("verifytest: %v", err)
+		t.Fatalf("verifytest: %s", display.Text(err.Error()))
 		return nil
 	}
 	t.Logf("\n%s", table.String())
@@ -69,7 +71,7 @@ func Run(t TB, in checks.Input, o Options) *report.Report {
 }
 
 func run(ctx context.Context, in checks.Input, o Options) (*report.Report, error) {
-	list, err := checks.Select(slices.Concat(checks.All(), o.Checks), o.Only, o.Skip)
+	list, err := gate.Choose(slices.Concat(checks.All(), o.Checks), o.Only, o.Skip, o.Settings, lacking(in))
 	if err != nil {
 		return nil, err
 	}
@@ -101,4 +103,22 @@ func run(ctx context.Context, in checks.Input, o Options) (*report.Report, error
 		}
 	}
 	return r, r.Save(o.Out...)
+}
+
+// lacking names the field that would meet each need that in does not.
+func lacking(in checks.Input) map[checks.Need]string {
+	lacks := map[checks.Need]string{}
+	if in.Set == nil {
+		lacks[checks.NeedsSet] = "Input.Set"
+	}
+	if in.Set == nil || in.Reference == nil {
+		lacks[checks.NeedsReference] = "Input.Set and Input.Reference"
+	}
+	if in.Words == nil {
+		lacks[checks.NeedsWords] = "Input.Words"
+	}
+	if in.Theorems == nil {
+		lacks[checks.NeedsNothing] = "Input.Theorems"
+	}
+	return lacks
 }

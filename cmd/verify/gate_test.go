@@ -113,19 +113,19 @@ func pick(x *mat.Dense, labels []string, rows []int) (*mat.Dense, []string) {
 	return y, picked
 }
 
-// A gate runs "verify data" on versions of one set.
-type gate struct {
+// A subject is a set whose versions "verify data" is run on.
+type subject struct {
 	set   *generators.Set
 	flags []string
 }
 
-func eachGate(t *testing.T, test func(*testing.T, gate)) {
+func eachGate(t *testing.T, test func(*testing.T, subject)) {
 	if !*gateFull {
 		bundled, err := sample.Load()
 		if err != nil {
 			t.Fatal(err)
 		}
-		test(t, gate{bundled.GloVe, []string{"--twins", "3", "--skip", "universality/*", "--skip", "lssvm/twin"}})
+		test(t, subject{bundled.GloVe, []string{"--twins", "3", "--skip", "universality/*", "--skip", "lssvm/twin"}})
 		return
 	}
 	for _, name := range []string{"openai3-sentiment/vectors.npy", "news-christian-forsale/spacy300.npy"} {
@@ -135,13 +135,13 @@ func eachGate(t *testing.T, test func(*testing.T, gate)) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			test(t, gate{set: set})
+			test(t, subject{set: set})
 		})
 	}
 }
 
 // command saves a version of the set, and returns the command that checks it.
-func (g gate) command(t *testing.T, x mat.Matrix, labels []string, more ...string) []string {
+func (g subject) command(t *testing.T, x mat.Matrix, labels []string, more ...string) []string {
 	t.Helper()
 	dir := t.TempDir()
 	vectors, classes := filepath.Join(dir, "set.npy"), filepath.Join(dir, "labels.txt")
@@ -151,7 +151,7 @@ func (g gate) command(t *testing.T, x mat.Matrix, labels []string, more ...strin
 	return slices.Concat([]string{"data", vectors, "--labels", classes}, g.flags, more)
 }
 
-func (g gate) changed(t *testing.T, c change, more ...string) []string {
+func (g subject) changed(t *testing.T, c change, more ...string) []string {
 	x, labels := c.apply(seed.Rand(*gateSeed, c.name), mat.DenseCopyOf(g.set.X), g.set.Labels)
 	return g.command(t, x, labels, more...)
 }
@@ -167,7 +167,7 @@ func saveBaseline(t *testing.T, command []string) string {
 }
 
 func TestGateAgainstABaseline(t *testing.T) {
-	eachGate(t, func(t *testing.T, g gate) {
+	eachGate(t, func(t *testing.T, g subject) {
 		baseline := saveBaseline(t, g.command(t, g.set.X, g.set.Labels, "--seed", fmt.Sprint(*gateSeed)))
 		for _, c := range changes {
 			t.Run(c.name, func(t *testing.T) {
@@ -183,7 +183,7 @@ func TestGateAgainstABaseline(t *testing.T) {
 }
 
 func TestGateAgainstAReference(t *testing.T) {
-	eachGate(t, func(t *testing.T, g gate) {
+	eachGate(t, func(t *testing.T, g subject) {
 		reference := g.command(t, g.set.X, g.set.Labels)[1]
 		want := map[string]checks.Verdict{"int8": checks.Passed, "noise": checks.Failed, "8 dimensions": checks.Failed}
 		for _, c := range changes {
@@ -200,7 +200,7 @@ func TestGateAgainstAReference(t *testing.T) {
 }
 
 func TestGateAcceptsAnotherHalf(t *testing.T) {
-	eachGate(t, func(t *testing.T, g gate) {
+	eachGate(t, func(t *testing.T, g subject) {
 		x, n, alarms := mat.DenseCopyOf(g.set.X), len(g.set.Labels), 0
 		for split := range *gateSplits {
 			order := seed.Rand(*gateSeed, "halves", split).Perm(n)

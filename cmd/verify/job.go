@@ -11,6 +11,7 @@ import (
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators/vecfile"
 	"example.com/embedverify/internal/display"
+	"example.com/embedverify/internal/gate"
 	"example.com/embedverify/report"
 )
 
@@ -27,42 +28,18 @@ func (j *job) settings() checks.Settings {
 	return checks.Settings{Seed: j.Seed, Tolerances: j.Tolerance, Progress: j.progress.update}
 }
 
-// choose returns the checks that --only and --skip select. It keeps those that
-// the command cannot feed, so that a baseline which has them sees them as lost.
-// But a choice that would leave a part of the gate idle is an error.
+// choose returns the checks that --only and --skip select, for a command that feeds the given needs.
 func (j *job) choose(s checks.Settings, needs ...checks.Need) ([]checks.Check, error) {
-	unfed := func(c checks.Check) bool { return !slices.Contains(needs, c.Needs) }
-	for _, pattern := range j.Only {
-		matched, err := checks.Select(checks.All(), []string{pattern}, nil)
-		if err != nil {
-			return nil, err
-		}
-		need := matched[0].Needs
-		if len(slices.DeleteFunc(matched, unfed)) == 0 {
-			return nil, fmt.Errorf("--only %s matches no check that can run here; it needs %s", pattern, commandFor(need))
-		}
-	}
-	list, err := checks.Select(checks.All(), j.Only, j.Skip)
-	if err != nil {
-		return nil, err
-	}
-	fed := slices.DeleteFunc(slices.Clone(list), unfed)
-	if len(fed) == 0 {
-		return nil, errors.New("--skip leaves no check to run")
-	}
-	if s.MinAccuracy > 0 && !slices.ContainsFunc(fed, func(c checks.Check) bool { return c.ID == "lssvm/accuracy" }) {
-		return nil, errors.New("--min-accuracy needs the check lssvm/accuracy, which this run leaves out")
-	}
-	return list, nil
-}
-
-func commandFor(need checks.Need) string {
-	return map[checks.Need]string{
+	lacks := map[checks.Need]string{
 		checks.NeedsSet:       "verify data FILE",
 		checks.NeedsReference: "verify data FILE --reference FILE",
 		checks.NeedsWords:     "verify words TABLE",
 		checks.NeedsNothing:   "verify theory",
-	}[need]
+	}
+	for _, need := range needs {
+		delete(lacks, need)
+	}
+	return gate.Choose(checks.All(), j.Only, j.Skip, s, lacks)
 }
 
 // prepare refuses whatever can be refused before any large file is read.
