@@ -105,6 +105,20 @@ func compared(t interface{ Fatal(...any) }, before, after *Report) *Report {
 	return after
 }
 
+func TestATheoremThatMissesItsPremiseFailsAgainstAnyBaseline(t *testing.T) {
+	met, missed := result("a/b", 0.5, 0, 1), checks.Result{ID: "a/b", Verdict: checks.Failed, Unit: checks.Allowance}
+	other := result("a/c", 0, 0, 1)
+	for _, before := range []checks.Result{met, missed} {
+		baseline, err := decode([]byte(render(t, of(before, other), JSON)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r := compared(t, baseline, of(missed, other)); r.ExitCode() != 1 {
+			t.Errorf("against a baseline with %s: exit %d", before.Verdict, r.ExitCode())
+		}
+	}
+}
+
 func TestStrictWithBaseline(t *testing.T) {
 	law := func(e float64) *Report { return of(result("concentration/law", e, 0.03, 0.1)) }
 	accuracy := func(rows int) *Report { return measuring(measure(accuracyID, 0.9, 0.02, rows)) }

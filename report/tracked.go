@@ -100,8 +100,13 @@ func (t tracked) is(u tracked) bool {
 	return t.id == u.id && t.name == u.name && (t.verdict == "") == (u.verdict == "")
 }
 
+// judged reports whether a result must have an error and its interval. A theorem
+// that fails because too few cases met its premise has none.
 func judged(res checks.Result) bool {
-	return res.Verdict == checks.Passed || res.Verdict == checks.Failed || res.Verdict == checks.Inconclusive
+	if res.Verdict == checks.Failed {
+		return res.Error != nil || !isTheorem(res)
+	}
+	return res.Verdict == checks.Passed || res.Verdict == checks.Inconclusive
 }
 
 // tracked returns the figures to compare. The shortfall below a minimum accuracy
