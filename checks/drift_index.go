@@ -36,8 +36,14 @@ func driftIndex(ctx context.Context, p *Pass) error {
 	}
 	before, after := p.Input.Reference.X, p.Input.Set.X
 	_, was := before.Dims()
+	_, gated := p.Settings.Tolerances[driftIndexID]
 	if _, is := after.Dims(); is != was {
-		return inapplicable(fmt.Sprintf("vectors of %d and %d dimensions cannot share an index", was, is))
+		why := fmt.Sprintf("vectors of %d and %d dimensions cannot share an index", was, is)
+		if !gated {
+			return inapplicable(why)
+		}
+		p.Report(Finding{Measured: new(0.0), Expected: new(1.0), Error: 1, Low: 1, High: 1, Rows: len(rows), Note: why})
+		return nil
 	}
 	n := len(rows)
 	stale := p.Rand("stale").Perm(n)[:n/2]
@@ -74,7 +80,7 @@ func driftIndex(ctx context.Context, p *Pass) error {
 		answer = "unclear whether old and new vectors can share one index"
 		f.Advice = answer
 	}
-	if _, gated := p.Settings.Tolerances[driftIndexID]; gated {
+	if gated {
 		p.Report(f)
 		return nil
 	}

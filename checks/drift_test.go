@@ -76,7 +76,7 @@ func TestDriftVerdicts(t *testing.T) {
 		{"rotated", driftRotate(rng, old), "pass pass fail pass"},
 		{"shifted", changed(func(_, _ int, v float64) float64 { return v + 3 }), "pass pass fail pass"},
 		{"noise", changed(func(_, _ int, v float64) float64 { return v + 2*rng.NormFloat64() }), "fail fail fail fail"},
-		{"8 dimensions", &generators.Set{X: old.X.(*mat.Dense).Slice(0, 600, 0, 8)}, "fail fail skipped fail"},
+		{"8 dimensions", &generators.Set{X: old.X.(*mat.Dense).Slice(0, 600, 0, 8)}, "fail fail fail fail"},
 		{"all zero", changed(func(_, _ int, _ float64) float64 { return 0 }), "fail fail skipped fail"},
 		{"a third overwritten", changed(func(i, j int, _ float64) float64 { return old.X.At(max(i, 200), j) }), "fail fail .* fail"},
 	} {
