@@ -48,7 +48,7 @@ func TestCompare(t *testing.T) {
 		"about as many NaN":             {share("health/finite", 0.01, 0), share("health/finite", 0.012, 0), Same, 0},
 		"many more NaN":                 {share("health/finite", 0.01, 0), share("health/finite", 0.05, 0), Worse, 1},
 		"a few zero rows":               {share("health/zero-rows", 0, 0.01), share("health/zero-rows", 0.008, 0.01), Same, 0},
-		"scores that fit no better":     {share("lssvm/scores", 0.36, 0.2), share("lssvm/scores", 0.49, 0.2), Same, 0},
+		"scores that fit worse":         {share("lssvm/scores", 0.36, 0.2), share("lssvm/scores", 0.49, 0.2), Worse, 1},
 		"many repeats":                  {share("health/duplicates", 0.003, 0.05), share("health/duplicates", 0.2, 0.05), Worse, 1},
 		"accuracy fell":                 {accuracy(0.95, 0.02, 1000), accuracy(0.9, 0.02, 990), Worse, 1},
 		"accuracy rose":                 {accuracy(0.9, 0.02, 1000), accuracy(0.95, 0.02, 1000), Better, 0},
