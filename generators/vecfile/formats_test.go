@@ -167,6 +167,10 @@ func TestWordsFromEveryFormat(t *testing.T) {
 		got, _, err := LoadWords(t.Context(), Options{}, write(dir, "data", f.data), func(row int, word string) bool { return row == 2 || word == "w9" })
 		switch {
 		case !f.hasWords:
+			// These have one column of text, or keys, which can pass for words.
+			if err == nil && !slices.Contains([]string{"npz", "NumPy 2 list", "pandas columns"}, f.name) {
+				t.Errorf("%s has no words, but gave %q", f.name, got.Words)
+			}
 		case err != nil:
 			t.Errorf("%s: %v", f.name, err)
 		case !slices.Equal(got.Words, []string{"w2", "w9"}) || !mat.Equal(got.Vectors, fixture{x[2], x[9]}.matrix()):

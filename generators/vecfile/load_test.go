@@ -145,6 +145,10 @@ func TestLoadPairFromOneFile(t *testing.T) {
 	if _, _, err = LoadPair(t.Context(), Options{Column: "new", ReferenceColumn: "olde"}, paths, paths); !errors.Is(err, errNoColumn) {
 		t.Errorf("a misspelt column gave %v", err)
 	}
+	bare := []string{write(t.TempDir(), "new.npy", now.npy())}
+	if _, _, err = LoadPair(t.Context(), Options{}, bare, paths); err == nil || !strings.Contains(err.Error(), "--reference-column") {
+		t.Errorf("a reference with two sets gave %v", err)
+	}
 }
 
 func TestLoadWordsKeepsTheFirstUsableVector(t *testing.T) {

@@ -23,7 +23,10 @@ func isNotDimension(name string) bool {
 	return indexName.MatchString(name) || labelName.MatchString(name) || tokenName.MatchString(name)
 }
 
-var errNoColumn = errors.New("there is no such column")
+var (
+	errNoColumn = errors.New("there is no such column")
+	errSeveral  = errors.New("there are several sets of vectors")
+)
 
 func noSuchColumn(flag, name string, known []string) error {
 	shown := make([]string, len(known))
@@ -38,5 +41,5 @@ func noSuchColumn(flag, name string, known []string) error {
 }
 
 func several(candidates []string) error {
-	return fmt.Errorf("there are several sets of vectors: %s; choose one with --column", listed(candidates))
+	return fmt.Errorf("%w: %s; choose one with --column", errSeveral, listed(candidates))
 }

@@ -48,6 +48,9 @@ func LoadPair(ctx context.Context, o Options, paths, reference []string) (set, r
 		return nil, nil, err
 	}
 	before, err := surveyReference(ctx, o, earlier, classes, now.Dims)
+	if errors.Is(err, errNoColumn) || errors.Is(err, errSeveral) {
+		err = fmt.Errorf("%w (for the reference, the flag is --reference-column)", err)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
