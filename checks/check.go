@@ -70,7 +70,7 @@ const (
 var builtin []Check
 
 // register makes a check built in. Each check's file calls it once.
-func register(c Check) struct{} {
+func register(c Check) struct{} { //nolint:unparam // the result lets a declaration make the call
 	builtin = append(builtin, c)
 	return struct{}{}
 }

@@ -26,7 +26,7 @@ type encoder struct {
 var encoders = map[Format]encoder{}
 
 // register adds a format. Each format's file calls it once.
-func register(f Format, e encoder) struct{} {
+func register(f Format, e encoder) struct{} { //nolint:unparam // the result lets a declaration make the call
 	encoders[f] = e
 	return struct{}{}
 }
