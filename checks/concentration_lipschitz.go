@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/embedverify/internal/prep"
 	"example.com/embedverify/internal/stats"
@@ -19,7 +20,7 @@ var _ = register(Check{
 		Claim: "Lipschitz functions of a row stray from their median no more often than the Gaussian bound allows.",
 		Method: "For a 1-Lipschitz f, P(|f − median| > t) ≤ 2·exp(−t²/2‖C‖). The functions tried, class by class, are the distance " +
 			"from the class mean and the three leading principal components. The error is the largest excess of the share of rows " +
-			"beyond t over the bound, with Wilson's interval.",
+			"beyond t over the bound, with Wilson's interval, or the exact binomial lower end where that is lower.",
 		Tolerance: "Gaussian rows give no excess at all. 2 points leaves room for the few stray rows of any real file, and is " +
 			"the least that 500 rows can show.",
 		Failure: "More than one row in fifty is further out than any concentrated vector could be: look for outliers or uneven lengths. " +
@@ -54,6 +55,9 @@ func runLipschitzTails(ctx context.Context, p *Pass) error {
 		for i, t := range bound.X {
 			within, _ := slices.BinarySearch(stray, t)
 			share := stats.Wilson(float64(len(stray)-within)/float64(n), n)
+			if beyond := float64(len(stray) - within); beyond > 0 { // Wilson's lower end is too high for one or two rows
+				share.Low = min(share.Low, distuv.Beta{Alpha: beyond, Beta: float64(n) - beyond + 1}.Quantile(0.005))
+			}
 			excess := share.Minus(bound.Y[i]).Clip(0, 1)
 			if excess.Value > worst.Value {
 				seen = fmt.Sprintf("the %s is over %.3g√‖C‖ from its median in %.1f%% of rows", names[k], t, 100*share.Value)

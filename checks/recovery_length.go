@@ -70,7 +70,8 @@ func (t contest) largestRunningGap(groups [][]int) stats.Estimate {
 }
 
 // dimensionFor95 returns the least dimension that is predicted to recover 95% of
-// the documents. Its interval is for the sampling of their lengths.
+// the documents. Its interval is for the sampling of their lengths, and one
+// dimension wider at each end, since the value is rounded to a whole one.
 func dimensionFor95(s bagSample, chances func(dims int) []float64) Measure {
 	most := 0 // at which every block of A is invertible
 	for _, block := range s {
@@ -81,8 +82,8 @@ func dimensionFor95(s bagSample, chances func(dims int) []float64) Measure {
 	}
 	m := estimateMeasure("recovery/dimension-95", stats.Estimate{
 		Value: least(func(e stats.Estimate) float64 { return e.Value }),
-		Low:   least(func(e stats.Estimate) float64 { return e.High }),
-		High:  least(func(e stats.Estimate) float64 { return e.Low }),
+		Low:   max(1, least(func(e stats.Estimate) float64 { return e.High })-1),
+		High:  least(func(e stats.Estimate) float64 { return e.Low }) + 1,
 	}, Plain, s.size())
 	m.Note = "predicted for basis pursuit on random vectors"
 	if len(s) > 1 {

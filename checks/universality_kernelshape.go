@@ -17,7 +17,8 @@ var _ = register(Check{
 	Doc: Doc{
 		Claim: "Only a kernel's value and first two derivatives at τ matter: the RBF kernel and its quadratic give the same matrix.",
 		Method: "The error is the mean gap between exp(−t/2) and the quadratic with the same f, f′ and f″ at τ, over all pairs of rows, " +
-			"in units of the standard deviation of the RBF entries. Its logarithm is jackknifed over rows, ± 3 standard errors.",
+			"in units of the standard deviation of the RBF entries. Its logarithm is jackknifed over rows, ± 4 standard errors, " +
+			"since the furthest rows weigh as their distance cubed, and the jackknife understates what unseen ones would do.",
 		Tolerance: "0.10 is about what Gaussian rows give at the limit of concentration/tau, so the two checks agree on such rows.",
 		Failure: "The distances range too widely for the paper's expansion, so the choice of kernel matters beyond f′/f″. " +
 			"Tune the kernel on the data.",
@@ -55,6 +56,6 @@ func runKernelShape(ctx context.Context, p *Pass) error {
 	for i := range without {
 		without[i] = logRatio(gap-2*gaps[i], sum-2*sums[i], square-2*squares[i], float64((n-1)*(n-2)))
 	}
-	e := stats.AroundLog(math.Exp(logRatio(gap, sum, square, float64(n*(n-1)))), 3*stats.Jackknife(without))
+	e := stats.AroundLog(math.Exp(logRatio(gap, sum, square, float64(n*(n-1)))), 4*stats.Jackknife(without))
 	return reportAdvised(ctx, p, estimateFinding(e, n), fewDirections)
 }
