@@ -72,7 +72,8 @@ func (o *observer) observe(t *mat.Dense) (seen observation, err error) {
 			return seen, err
 		}
 	}
-	return seen, o.observePair(&seen)
+	err = o.observePair(&seen)
+	return seen, err
 }
 
 func (o *observer) observePair(seen *observation) (err error) {

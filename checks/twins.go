@@ -3,7 +3,6 @@ package checks
 import (
 	"context"
 	"math"
-	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
@@ -63,8 +62,7 @@ var compared = shared[*comparison]{func(ctx context.Context, p *Pass) (*comparis
 	for pair := s.Pair(); len(free) < cap(free); {
 		free <- scratch{newObserver(p.run.reads, s, pair), mat.NewDense(n, width, nil)}
 	}
-	var done atomic.Int64
-	source := s.Twins()
+	source, tick := s.Twins(), p.counter("twins", len(c.twins))
 	return c, parallel.For(ctx, len(c.twins), func(_, i int) (err error) {
 		w := <-free
 		defer func() { free <- w }()
@@ -76,7 +74,7 @@ var compared = shared[*comparison]{func(ctx context.Context, p *Pass) (*comparis
 		}
 		kernel.SquaredDistances(w.k, w.x)
 		c.twins[i], err = w.observe(w.k)
-		p.progress("twins", int(done.Add(1)), len(c.twins))
+		tick()
 		return err
 	})
 }}

@@ -38,19 +38,18 @@ func readDelimited(s *scan) error {
 		return errors.New("expected a table, but found no rows")
 	}
 	names, named := s.header(rows, width)
-	source, top := replay(rows, more), rows[0]
+	top, mayRepeat := rows[0], named && s.goal <= words
 	if named {
 		rows = rows[1:]
-		source = replay(rows, more)
 	}
-	repeats := func(r textRow) bool { return named && s.goal <= words && slices.Equal(r.cells, top.cells) }
-	if named && s.goal <= words {
+	source := replay(rows, more)
+	if mayRepeat {
 		source = s.withoutRepeats(top, source)
 	}
 	if above := len(first) - len(rows) - 1; !named && above >= 0 && first[above].isBlank() && len(first[above].cells) == width && width > 1 {
 		s.warn("passed over line %d, a row of empty cells above the table; if it is a null vector, give the file a header", first[above].line)
 	}
-	body := slices.DeleteFunc(slices.Clone(rows), func(r textRow) bool { return len(r.cells) != width || repeats(r) })
+	body := slices.DeleteFunc(slices.Clone(rows), func(r textRow) bool { return len(r.cells) != width || mayRepeat && slices.Equal(r.cells, top.cells) })
 	if len(body) == 0 {
 		return fmt.Errorf("expected rows below the header %s, but found none", quoted(strings.Join(names, string(d.separator))))
 	}
