@@ -12,23 +12,14 @@ const module = "example.com/embedverify/"
 // layers lists the packages from the top down, as docs/architecture.md does. A package belongs
 // to its longest entry, and may import its own entry and those of lower layers.
 var layers = [][]string{
-	{"tools", "cmd", "verifytest"},
-	{"internal/cli"},
-	{"internal/pipeline"},
+	{"tools", "verifytest", "cmd"},
+	{"gate/pipeline"},
 	{"report"},
-	{"internal/baseline", "internal/badrows", "internal/chart", "generators/stores"},
-	{"internal/gate", "generators/vecfile", "generators/sample"},
-	{"report/record"},
+	{"gate", "generators/stores"},
+	{"generators/vecfile", "generators/sample", "report/record"},
 	{"checks"},
-	{"checks/internal/predict", "checks/internal/figures"},
-	{
-		"checks/internal/health", "checks/internal/gaussian", "checks/internal/drift", "checks/internal/recovery",
-		"checks/internal/compress", "checks/internal/theorems", "checks/internal/sensing",
-	},
-	{"checks/internal", "checks/prove"},
-	{"checks/check", "internal/compress"},
-	{"internal/search"},
-	{"generators/internal"},
+	{"internal/read"},
+	{"internal/retrieval"},
 	{"generators", "measure"},
 	{"internal", "theory"},
 }

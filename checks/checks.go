@@ -3,7 +3,7 @@ package checks
 import (
 	"context"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	_ "example.com/embedverify/checks/internal/compress" // registers its checks
 	_ "example.com/embedverify/checks/internal/drift"    // registers its checks
 	_ "example.com/embedverify/checks/internal/gaussian" // registers its checks

@@ -11,7 +11,7 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // withCopies returns count noisy copies of each row, and the original of each as its group.

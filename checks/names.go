@@ -1,6 +1,6 @@
 package checks
 
-import "example.com/embedverify/checks/check"
+import "example.com/embedverify/checks/internal/check"
 
 // The types of package [check].
 type (
@@ -8,6 +8,7 @@ type (
 	Doc        = check.Doc
 	Gate       = check.Gate
 	Rule       = check.Rule
+	Topic      = check.Topic
 	Need       = check.Need
 	Unit       = check.Unit
 	Pass       = check.Pass
@@ -30,6 +31,7 @@ type (
 	BadRow     = check.BadRow
 	RowSummary = check.RowSummary
 	Figure     = check.Figure
+	Streamed   = check.Streamed
 )
 
 // The needs, units, topics, row effects, verdicts and marks of package [check].
@@ -47,6 +49,7 @@ const (
 	Share     = check.Share
 	Allowance = check.Allowance
 
+	Other     = check.Other
 	Soundness = check.Soundness
 	Theory    = check.Theory
 
@@ -66,4 +69,10 @@ const (
 	Bars   = check.Bars
 	Points = check.Points
 	Cells  = check.Cells
+)
+
+// The sizes of the samples, where [Settings.Sample] is 0.
+const (
+	DefaultRows      = check.DefaultRows
+	DefaultDocuments = check.DefaultDocuments
 )

@@ -15,7 +15,7 @@ import (
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/vecfile"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/internal/testenv"
 )
 

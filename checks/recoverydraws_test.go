@@ -10,8 +10,8 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
 	"example.com/embedverify/internal/stats"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/vecfile"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/internal/testenv"
 )
 

@@ -19,7 +19,7 @@ var (
 )
 
 // releasedTheorems is what "verify theory" saved in the first release.
-const releasedTheorems = "../internal/cli/testdata/release-0.1.0/theory.json"
+const releasedTheorems = "../cmd/verify/cli/testdata/release-0.1.0/theory.json"
 
 // TestTheorems runs the very checks that "verify theory" runs. They are slow, so
 // the same run shows that the release's baseline still passes.

@@ -14,7 +14,7 @@ import (
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/sample"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 var verdictSeeds = flag.Uint64("verdict.seeds", 1, "how many seeds the tests of known verdicts run")

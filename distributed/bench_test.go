@@ -16,8 +16,8 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
 
-	"example.com/embedverify/internal/npy"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/dataset/npy"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 const (

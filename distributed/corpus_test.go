@@ -15,8 +15,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/npy"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/dataset/npy"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // dims is enough for a random vector to stand out as a stray.

@@ -21,7 +21,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/flink"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
 
-	"example.com/embedverify/internal/cli"
+	"example.com/embedverify/cmd/verify/cli"
 )
 
 const usage = `Usage: verify-beam [BEAM'S FLAGS] data|compress PATTERN... [FLAGS]

@@ -17,7 +17,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/universal/extworker"
 
-	"example.com/embedverify/internal/cli"
+	"example.com/embedverify/cmd/verify/cli"
 )
 
 func child(t *testing.T, as string, args ...string) *exec.Cmd {

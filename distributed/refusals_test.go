@@ -14,8 +14,8 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/embedverify/internal/dataset/npy"
 	"example.com/embedverify/internal/memory"
-	"example.com/embedverify/internal/npy"
 )
 
 func TestBadShardsGetTheCommandsOwnMessage(t *testing.T) {

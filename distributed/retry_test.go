@@ -13,7 +13,7 @@ import (
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/stores"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 // eachCommand calls test with a command whose results the driver merges, and with one whose results the
@@ -110,7 +110,7 @@ func TestAShardThatChangesIsNotTrusted(t *testing.T) {
 	must(t, err)
 	memfs.Write(b.root+"part-02.jsonl", f["part-01.jsonl"])
 	rows := sound(2)
-	cloud := screen.NewCloud([][]float64{rows[0].Vector, rows[1].Vector})
+	cloud := outlier.NewCloud([][]float64{rows[0].Vector, rows[1].Vector})
 	if _, err = set.Census.Sift(t.Context(), cloud); err == nil || !strings.Contains(err.Error(), "part-02.jsonl has changed") {
 		t.Errorf("got %v", err)
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
 	"github.com/google/go-cmp/cmp"
 
-	"example.com/embedverify/internal/cli"
+	"example.com/embedverify/cmd/verify/cli"
 )
 
 // An outcome is all that a user gets of a run.

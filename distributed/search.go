@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/search"
+	"example.com/embedverify/internal/retrieval/search"
 )
 
 var _ search.Spread = (*source)(nil)

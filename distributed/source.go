@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/memory"
 )
 
@@ -18,7 +18,7 @@ type source struct {
 	counted []seen
 }
 
-var _ census.Spread[generators.Origin] = (*source)(nil)
+var _ summary.Spread[generators.Origin] = (*source)(nil)
 
 // Scan reads the shards on this machine. It serves for queries, and for the first row of a corpus.
 func (s *source) Scan(ctx context.Context, yield func(*generators.Row) error) (generators.Origin, error) {
@@ -40,7 +40,7 @@ func (s *source) everywhere(ctx context.Context, w work, use func(*pass) error) 
 	return s.cluster.run(ctx, task{s.shards, w}, all, use)
 }
 
-func (s *source) Count(ctx context.Context, o census.Options, take func(*census.Census, generators.Origin) error) error {
+func (s *source) Count(ctx context.Context, o summary.Options, take func(*summary.Census, generators.Origin) error) error {
 	s.counted = make([]seen, len(s.shards))
 	return s.everywhere(ctx, counting{o}, func(p *pass) error {
 		rows := 0
@@ -51,7 +51,7 @@ func (s *source) Count(ctx context.Context, o census.Options, take func(*census.
 			return err
 		}
 		return p.each(ctx, func(shard int, r *result) error {
-			var part census.Census
+			var part summary.Census
 			if err := part.UnmarshalBinary(r.Value); err != nil {
 				return err
 			}
@@ -78,7 +78,7 @@ func afford(ctx context.Context, rows int) error {
 	return nil
 }
 
-func (s *source) Pick(ctx context.Context, rows [][]int, take func(census.Row)) error {
+func (s *source) Pick(ctx context.Context, rows [][]int, take func(summary.Row)) error {
 	var some []int
 	for shard, listed := range rows {
 		if len(listed) > 0 {
@@ -90,7 +90,7 @@ func (s *source) Pick(ctx context.Context, rows [][]int, take func(census.Row)) 
 	}
 	return s.cluster.run(ctx, task{s.shards, picking{rows}}, some, func(p *pass) error {
 		return p.each(ctx, func(_ int, r *result) error {
-			picked, err := decode[[]census.Row](r.Value)
+			picked, err := decode[[]summary.Row](r.Value)
 			for _, row := range *picked {
 				take(row)
 			}
@@ -99,7 +99,7 @@ func (s *source) Pick(ctx context.Context, rows [][]int, take func(census.Row)) 
 	})
 }
 
-func (s *source) Sift(ctx context.Context, sieve census.Sieve) (rows []int, err error) {
+func (s *source) Sift(ctx context.Context, sieve summary.Sieve) (rows []int, err error) {
 	offset := 0
 	err = s.everywhere(ctx, sifting{sieve}, func(p *pass) error {
 		return p.each(ctx, func(shard int, r *result) error {

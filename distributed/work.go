@@ -7,10 +7,10 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/memory"
-	"example.com/embedverify/internal/screen"
-	"example.com/embedverify/internal/search"
+	"example.com/embedverify/internal/retrieval/search"
+	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 // Whatever travels between processes is known there by the name that it is given here.
@@ -18,7 +18,7 @@ func init() {
 	for _, w := range []work{counting{}, picking{}, sifting{}, surveying{}, searching{}} {
 		gob.Register(w)
 	}
-	gob.Register(&screen.Cloud{})
+	gob.Register(&outlier.Cloud{})
 	register.Function2x2(mergeSurveys)
 	register.Function2x2(mergeFound)
 }
@@ -28,10 +28,10 @@ type work interface {
 	do(ctx context.Context, shard int, rows generators.Source) ([]byte, error)
 }
 
-type counting struct{ Options census.Options }
+type counting struct{ Options summary.Options }
 
 func (w counting) do(ctx context.Context, _ int, rows generators.Source) ([]byte, error) {
-	c, limit := census.New(w.Options), memory.Limit(ctx)
+	c, limit := summary.New(w.Options), memory.Limit(ctx)
 	if _, err := rows.Scan(ctx, func(r *generators.Row) error { c.Add(censusRow(r), r.Label); return c.Afford(limit) }); err != nil {
 		return nil, err
 	}
@@ -41,32 +41,32 @@ func (w counting) do(ctx context.Context, _ int, rows generators.Source) ([]byte
 type picking struct{ Rows [][]int }
 
 func (w picking) do(ctx context.Context, shard int, rows generators.Source) ([]byte, error) {
-	var picked []census.Row
-	if err := census.Pick(ctx, scanOf(rows), w.Rows[shard], func(r census.Row) { picked = append(picked, r.Clone()) }); err != nil {
+	var picked []summary.Row
+	if err := summary.Pick(ctx, scanOf(rows), w.Rows[shard], func(r summary.Row) { picked = append(picked, r.Clone()) }); err != nil {
 		return nil, err
 	}
 	return encode(picked)
 }
 
-type sifting struct{ Sieve census.Sieve }
+type sifting struct{ Sieve summary.Sieve }
 
 func (w sifting) do(ctx context.Context, _ int, rows generators.Source) ([]byte, error) {
-	picked, err := census.Sift(ctx, scanOf(rows), w.Sieve)
+	picked, err := summary.Sift(ctx, scanOf(rows), w.Sieve)
 	if err != nil {
 		return nil, err
 	}
 	return encode(picked)
 }
 
-func scanOf(rows generators.Source) census.Scan {
-	return func(ctx context.Context, yield func(census.Row) error) error {
+func scanOf(rows generators.Source) summary.Scan {
+	return func(ctx context.Context, yield func(summary.Row) error) error {
 		_, err := rows.Scan(ctx, func(r *generators.Row) error { return yield(censusRow(r)) })
 		return err
 	}
 }
 
-func censusRow(r *generators.Row) census.Row {
-	return census.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group}
+func censusRow(r *generators.Row) summary.Row {
+	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group}
 }
 
 // Merging work has results that merge in any order, and so on the workers.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 )
 
 // A Sampling says which rows of a source become a set's X.
@@ -28,19 +28,19 @@ func Collect(ctx context.Context, s Sampling, source Source) (*Set, error) {
 		return nil, err
 	}
 	set := drawn.set(drawn.Index, nil, drawn.Classes)
-	set.X = census.Move(drawn.Drawn)
+	set.X = summary.Move(drawn.Drawn)
 	return set, nil
 }
 
 type surveyed struct {
-	census.Sample
+	summary.Sample
 	name string
 }
 
 // set returns the set of some rows of the source, given with their numbers and labels.
-func (s surveyed) set(index []int, rows []census.Row, labels []string) *Set {
+func (s surveyed) set(index []int, rows []summary.Row, labels []string) *Set {
 	s.Index = index
-	return &Set{Name: s.name, X: census.Stack(rows), Labels: labels, IDs: s.Ledger.IDs(index), Groups: s.Ledger.Groups(index), Census: s.Summary}
+	return &Set{Name: s.name, X: summary.Stack(rows), Labels: labels, IDs: s.Ledger.IDs(index), Groups: s.Ledger.Groups(index), Census: s.Summary}
 }
 
 // survey takes the census of a source, and keeps the rows of the wanted ids. If watch is set, it sees
@@ -49,15 +49,15 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 	if s.Sample < 0 {
 		return surveyed{}, fmt.Errorf("sample must be positive, not %d", s.Sample)
 	}
-	o := census.Options{Seed: s.Seed, Sample: s.Sample, Classes: s.Classes, Wanted: wanted}
+	o := summary.Options{Seed: s.Seed, Sample: s.Sample, Classes: s.Classes, Wanted: wanted}
 	var shards passes = &nearby{parts: partsOf(source), watch: watch}
-	spread, isSpread := source.(census.Spread[Origin])
+	spread, isSpread := source.(summary.Spread[Origin])
 	if isSpread {
 		shards = spread
 	}
-	whole, t := census.New(o), tally{parts: shards.Len()}
+	whole, t := summary.New(o), tally{parts: shards.Len()}
 	var twice [][]int
-	err := shards.Count(ctx, o, func(part *census.Census, origin Origin) error {
+	err := shards.Count(ctx, o, func(part *summary.Census, origin Origin) error {
 		read := scanned{Origin: origin}
 		read.rows, read.dims, read.sparse = part.Shape()
 		if err := t.add(read); err != nil {
@@ -91,14 +91,14 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 	return drawn, reviewLabels(drawn.Summary, t.Origin)
 }
 
-func censusRow(r *Row) census.Row {
-	return census.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group}
+func censusRow(r *Row) summary.Row {
+	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group}
 }
 
-func censusSource(o Origin) census.Source {
-	s := census.Source{Format: o.Format, DType: o.DType, Column: o.Column, Skipped: o.Skipped, Warnings: o.Warnings}
+func censusSource(o Origin) summary.Source {
+	s := summary.Source{Format: o.Format, DType: o.DType, Column: o.Column, Skipped: o.Skipped, Warnings: o.Warnings}
 	for _, f := range o.Files {
-		s.Files = append(s.Files, census.File(f))
+		s.Files = append(s.Files, summary.File(f))
 	}
 	return s
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"unique"
 
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 )
 
 // CollectPair reads a set and an earlier embedding of it. The labels are the set's.
@@ -49,7 +49,7 @@ func CollectPair(ctx context.Context, s Sampling, set, reference Source) (fresh,
 	return fresh, before.set(before.WantedIndex, before.Wanted, nil), nil
 }
 
-func finiteRow(r census.Row) bool { return r.Width() > 0 && !math.IsNaN(r.Norm()) }
+func finiteRow(r summary.Row) bool { return r.Width() > 0 && !math.IsNaN(r.Norm()) }
 
 // pairByPosition returns the same sample of two sources whose rows are in one order.
 func pairByPosition(ctx context.Context, set Source, now, before surveyed, classes []string) (fresh, earlier *Set, err error) {
@@ -68,7 +68,7 @@ func pairByPosition(ctx context.Context, set Source, now, before surveyed, class
 	}
 
 	var index []int
-	var current, old []census.Row
+	var current, old []summary.Row
 	var kept []string
 	for i, at := range before.Index {
 		if row := rows[at]; finiteRow(row) {
@@ -86,7 +86,7 @@ func pairByPosition(ctx context.Context, set Source, now, before surveyed, class
 	return now.set(index, current, kept), before.set(index, old, kept), nil
 }
 
-func referenceWarnings(now, before *census.Summary) (warnings []string) {
+func referenceWarnings(now, before *summary.Summary) (warnings []string) {
 	for _, warning := range before.Warnings {
 		warnings = append(warnings, "reference: "+warning)
 	}
@@ -103,8 +103,8 @@ func sameFile(a, b string) bool {
 }
 
 // fetch returns the wanted rows, by number. It scans the source again unless the sample has them all.
-func fetch(ctx context.Context, source Source, have census.Sample, wanted []int) (map[int]census.Row, error) {
-	rows := map[int]census.Row{}
+func fetch(ctx context.Context, source Source, have summary.Sample, wanted []int) (map[int]summary.Row, error) {
+	rows := map[int]summary.Row{}
 	for i, at := range have.Index {
 		rows[at] = have.Drawn[i]
 	}

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -28,7 +28,7 @@ type item struct {
 }
 
 func corpusOf(rng *rand.Rand, s *Set) (*corpus, error) {
-	if err := (census.Table{X: s.X, Labels: s.Labels, IDs: s.IDs, Groups: s.Groups}).Check(); err != nil {
+	if err := (summary.Table{X: s.X, Labels: s.Labels, IDs: s.IDs, Groups: s.Groups}).Check(); err != nil {
 		return nil, err
 	}
 	n, p := s.X.Dims()

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 )
 
 // Tags say what is known of some rows. Each list is nil, or has a string for each row; see [Set].
@@ -26,7 +26,7 @@ func FromRows[T float32 | float64](name string, rows [][]T, tags Tags) (*Set, er
 			return nil, fmt.Errorf("%s: row %d: expected %d values, as in the rows before, but found %d", name, i, x.dims, len(row))
 		}
 	}
-	err := census.Table{X: x, Labels: tags.Labels, IDs: tags.IDs, Groups: tags.Groups}.Check()
+	err := summary.Table{X: x, Labels: tags.Labels, IDs: tags.IDs, Groups: tags.Groups}.Check()
 	if x.dims == 0 {
 		err = errors.New("expected vectors, but found none")
 	}

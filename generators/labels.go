@@ -10,11 +10,11 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 )
 
 // reviewLabels warns of the rows that lack a label, and of classes that may be none.
-func reviewLabels(s *census.Summary, o Origin) error {
+func reviewLabels(s *summary.Summary, o Origin) error {
 	if s.Labels == nil && o.Labels != "" {
 		return errors.New("labels were asked for, but every one is empty")
 	}

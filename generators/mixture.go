@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // A Mixture is a recipe for a labelled set of Gaussian classes in Dims dimensions.

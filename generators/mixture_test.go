@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 func TestCovarianceMatrices(t *testing.T) {

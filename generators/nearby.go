@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/memory"
 	"example.com/embedverify/internal/parallel"
 )
@@ -13,8 +13,8 @@ import (
 // passes are those of a [census.Spread] source that a survey needs.
 type passes interface {
 	Len() int
-	Count(ctx context.Context, o census.Options, take func(*census.Census, Origin) error) error
-	Pick(ctx context.Context, rows [][]int, take func(census.Row)) error
+	Count(ctx context.Context, o summary.Options, take func(*summary.Census, Origin) error) error
+	Pick(ctx context.Context, rows [][]int, take func(summary.Row)) error
 }
 
 // nearby makes the passes in this process.
@@ -30,23 +30,23 @@ const maxOpenShards = 4
 
 func (n *nearby) Len() int { return len(n.parts) }
 
-func (n *nearby) Count(ctx context.Context, o census.Options, take func(*census.Census, Origin) error) error {
+func (n *nearby) Count(ctx context.Context, o summary.Options, take func(*summary.Census, Origin) error) error {
 	width, before := max(1, min(parallel.Workers(len(n.parts)), maxOpenShards)), 0
 	limit := memory.Limit(ctx)
 	if n.watch != nil {
 		width = 1
 	}
 	for group := range slices.Chunk(n.parts, width) {
-		counted, scans := make([]*census.Census, len(group)), make([]scanned, len(group))
-		scan := inline[census.Gauge]
+		counted, scans := make([]*summary.Census, len(group)), make([]scanned, len(group))
+		scan := inline[summary.Gauge]
 		if parallel.Workers(len(group)+1) > len(group) {
-			scan = relay[census.Gauge]
+			scan = relay[summary.Gauge]
 		}
 		err := parallel.For(ctx, len(group), func(_, i int) (err error) {
-			part, at := census.New(o), before
+			part, at := summary.New(o), before
 			counted[i] = part
-			gauge := func(r *Row) census.Gauge { return part.Gauge(censusRow(r)) }
-			scans[i], err = scan(ctx, group[i], gauge, func(r *Row, g census.Gauge) error {
+			gauge := func(r *Row) summary.Gauge { return part.Gauge(censusRow(r)) }
+			scans[i], err = scan(ctx, group[i], gauge, func(r *Row, g summary.Gauge) error {
 				if n.watch != nil {
 					n.watch(at, r)
 				}
@@ -71,10 +71,10 @@ func (n *nearby) Count(ctx context.Context, o census.Options, take func(*census.
 
 // Pick passes over a part that cannot be read twice. Those of its rows that
 // earlier parts have too then weigh more than others in the variances.
-func (n *nearby) Pick(ctx context.Context, rows [][]int, take func(census.Row)) error {
+func (n *nearby) Pick(ctx context.Context, rows [][]int, take func(summary.Row)) error {
 	for i, listed := range rows {
 		if scan := again(n.parts[i:i+1], n.counted[i]); scan != nil {
-			if err := census.Pick(ctx, scan, listed, take); err != nil {
+			if err := summary.Pick(ctx, scan, listed, take); err != nil {
 				return err
 			}
 		}
@@ -84,13 +84,13 @@ func (n *nearby) Pick(ctx context.Context, rows [][]int, take func(census.Row)) 
 
 // again returns the way to scan some files once more, or nil if one is not on a
 // disk: to open a pipe a second time would wait for ever.
-func again(parts Shards, files []File) census.Scan {
+func again(parts Shards, files []File) summary.Scan {
 	for _, f := range files {
 		if info, err := os.Stat(f.Name); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
 			return nil
 		}
 	}
-	return func(ctx context.Context, yield func(census.Row) error) error {
+	return func(ctx context.Context, yield func(summary.Row) error) error {
 		_, err := parts.Scan(ctx, func(r *Row) error { return yield(censusRow(r)) })
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // stretch returns the largest factor by which the network moves two neighbouring rows apart.

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 func TestRandomVectorsAreIsotropic(t *testing.T) {

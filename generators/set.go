@@ -3,7 +3,7 @@ package generators
 import (
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 )
 
 // A Set is a collection of vectors, one a row, with or without class labels.
@@ -21,8 +21,12 @@ type Set struct {
 	IDs []string
 	// Groups is nil, or joins the rows that were made from one document; "" marks a row on its own.
 	Groups []string
+	// Texts is nil, or holds the text that each row embeds, or a hash of it. No report holds them.
+	Texts []string
+	// Whole is set by the file readers, whose X is a sample, if the input can be read again. It yields every row.
+	Whole Source
 	// Census is set by the file readers, whose X is a sample of the input: it
 	// counts what was seen in all the rows. Leave it nil for a matrix of your own.
 	// Its type is internal, and may change from one release to the next.
-	Census *census.Summary
+	Census *summary.Summary
 }

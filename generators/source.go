@@ -22,6 +22,8 @@ type Row struct {
 	// ID names the row from one run to the next, Label is its class, and Group
 	// joins it to rows made from the same document. Each is "" if there is none.
 	ID, Label, Group string
+	// Text is what was embedded, or a hash of it. It is "" if there is none.
+	Text string
 }
 
 // An Origin says where the rows of a [Source] came from, and how they were read.
@@ -40,8 +42,10 @@ type Origin struct {
 	// Dimensions holds the columns' names, in a table that has a named column for each dimension.
 	Dimensions []string
 	// Labels names the column or file that the labels were asked for from.
-	Labels   string
-	Warnings []string
+	Labels string
+	// Metric is "cosine", "dot" or "l2", if the rows are from a store that has one, and Index the kind of its index, such as "HNSW32,Flat".
+	Metric, Index string
+	Warnings      []string
 }
 
 // A File is one shard, and how many records it holds.

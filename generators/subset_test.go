@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 func TestSubsetsKeepRowsWithTheirLabels(t *testing.T) {

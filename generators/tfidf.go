@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/text"
+	"example.com/embedverify/internal/sensing/text"
 )
 
 // TFIDF returns the sparse tf-idf vectors of the documents, a column for each

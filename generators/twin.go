@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/internal/seed"
-	"example.com/embedverify/internal/twin"
+	"example.com/embedverify/internal/kernelml/twin"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // Twin returns a rotation twin of s: a Gaussian set whose classes have exactly

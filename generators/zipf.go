@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // Zipf is a law of documents: each word is drawn on its own, that of rank r

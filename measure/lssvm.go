@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/lssvm"
+	"example.com/embedverify/internal/kernelml/lssvm"
 	"example.com/embedverify/internal/stats"
 )
 

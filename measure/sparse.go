@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/rip"
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/rip"
+	"example.com/embedverify/internal/sensing/sparse"
 )
 
 // A Solver is a way to find a sparse x with Ax = b. The zero value is basis pursuit.

@@ -8,7 +8,7 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/suggest"
+	"example.com/embedverify/internal/display/suggest"
 )
 
 //go:generate go test -run TestManual -update

@@ -9,9 +9,9 @@ import (
 	"strconv"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/internal/chart"
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/internal/outfile"
+	"example.com/embedverify/report/internal/chart"
 )
 
 // SaveFigures writes each figure into dir, which it makes if need be: the

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/internal/chart"
 	"example.com/embedverify/internal/display"
+	"example.com/embedverify/report/internal/chart"
 )
 
 // HTML is one self-contained page with the plots. It has no script, and loads nothing.

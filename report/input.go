@@ -15,12 +15,11 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/display"
 )
 
-func describe(inputs []checks.Input, streamed []check.Streamed) []Input {
+func describe(inputs []checks.Input, streamed []checks.Streamed) []Input {
 	list := []Input{}
 	for _, in := range inputs {
 		if in.Control {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
+	rowsummary "example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/display"
 )
 
@@ -60,7 +60,7 @@ type inspection struct {
 	Warnings    []string            `json:"warnings"`
 }
 
-func inspectionOf(s *census.Summary) inspection {
+func inspectionOf(s *rowsummary.Summary) inspection {
 	finite := func(x float64) *float64 {
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return nil
@@ -87,7 +87,7 @@ func inspectionOf(s *census.Summary) inspection {
 }
 
 // inspectionLines returns headings and their texts. An empty text is not shown.
-func inspectionLines(s *census.Summary) [][2]string {
+func inspectionLines(s *rowsummary.Summary) [][2]string {
 	const most = 12 // Of files, and of classes.
 	var files, head []string
 	for _, f := range s.Files[:min(len(s.Files), most)] {

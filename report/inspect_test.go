@@ -8,13 +8,13 @@ import (
 	"testing"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
+	rowsummary "example.com/embedverify/internal/dataset/summary"
 )
 
 func TestInspect(t *testing.T) {
-	s := &generators.Set{Census: &census.Summary{
+	s := &generators.Set{Census: &rowsummary.Summary{
 		Rows: 1200, Dims: 8, Sum: math.Inf(1), Head: []float64{0.5, math.NaN()}, Labels: map[string]int{"a\x1b": 200, "b": 1000},
-		Repeats: census.Offenders{Count: 3}, Source: census.Source{DType: "float16", Skipped: []string{"id"}},
+		Repeats: rowsummary.Offenders{Count: 3}, Source: rowsummary.Source{DType: "float16", Skipped: []string{"id"}},
 	}}
 	var table, stored strings.Builder
 	if err := Inspect(&table, s, Table); err != nil {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/internal/baseline"
+	"example.com/embedverify/gate/baseline"
 	"example.com/embedverify/internal/display"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/internal/chart"
 	"example.com/embedverify/internal/display"
+	"example.com/embedverify/report/internal/chart"
 )
 
 // isRecall reports whether a measure is a codec's recall, which has a table and a plot of its own.

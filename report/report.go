@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/internal/baseline"
-	"example.com/embedverify/internal/gate"
+	"example.com/embedverify/gate/baseline"
+	"example.com/embedverify/gate/decision"
 	"example.com/embedverify/report/record"
 )
 
@@ -59,9 +59,9 @@ func New(list []checks.Check, s checks.Settings, out *checks.Outcome, inputs ...
 func (r *Report) record() *record.Report { return (*record.Report)(r) }
 
 // A view is a report, with the gate that says which of its parts fail the run.
-type view struct{ gate.Gate }
+type view struct{ decision.Gate }
 
-func (r *Report) view() view { return view{gate.Of(r.record())} }
+func (r *Report) view() view { return view{decision.Of(r.record())} }
 
 // ExitCode returns 2 if every check was skipped, 1 if the run failed, and otherwise 0.
 func (r *Report) ExitCode() int { return r.view().ExitCode() }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/gate/decision"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/gate"
 )
 
 // A section is one table of a report, as the formats for people show it. All
@@ -72,8 +72,8 @@ func isPrediction(m checks.Measure) bool { return m.TrainSize > 0 }
 // sections returns every table.
 func (v view) sections() []section {
 	return tidy(append(v.recallSections(),
-		v.resultSection("Theorems", "theorem", func(res checks.Result) bool { return !isControl(res) && gate.IsTheorem(res) }),
-		v.resultSection("Checks", "check", func(res checks.Result) bool { return !isControl(res) && !gate.IsTheorem(res) }),
+		v.resultSection("Theorems", "theorem", func(res checks.Result) bool { return !isControl(res) && decision.IsTheorem(res) }),
+		v.resultSection("Checks", "check", func(res checks.Result) bool { return !isControl(res) && !decision.IsTheorem(res) }),
 		v.resultSection("Controls", "control", isControl),
 		v.predictionSection(), v.measureSection(), v.baselineSection())...)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/internal/baseline"
+	"example.com/embedverify/gate/baseline"
 	"example.com/embedverify/internal/display"
 )
 

@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/kernelml/kernel"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/theory"
 )
 

@@ -16,9 +16,9 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/gate/pipeline"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/pipeline"
 	"example.com/embedverify/report"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/internal/testenv"
 	"example.com/embedverify/verifytest"
 )

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/parallel"
-	"example.com/embedverify/internal/seed"
 	"example.com/embedverify/internal/stats"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // A proof is a claim, and what has come of its cases so far.

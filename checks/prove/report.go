@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/internal/focus"
 	"example.com/embedverify/internal/stats"

@@ -17,7 +17,7 @@ package main
 import (
 	"os"
 
-	"example.com/embedverify/internal/cli"
+	"example.com/embedverify/cmd/verify/cli"
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:], nil)) }

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/npy"
+	"example.com/embedverify/internal/dataset/npy"
 )
 
 //go:embed CREDITS.md

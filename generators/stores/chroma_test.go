@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/generators/internal/readtest"
+	"example.com/embedverify/internal/read/readtest"
 )
 
 // note returns a row whose unit vector is exact in float32.

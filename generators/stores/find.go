@@ -9,11 +9,11 @@ import (
 	"regexp"
 	"slices"
 
-	"example.com/embedverify/generators/internal/input"
-	"example.com/embedverify/generators/internal/table"
-	"example.com/embedverify/generators/stores/internal/chroma"
-	"example.com/embedverify/generators/stores/internal/postgres"
-	"example.com/embedverify/generators/stores/internal/sqlite"
+	"example.com/embedverify/internal/read/input"
+	"example.com/embedverify/internal/read/store/chroma"
+	"example.com/embedverify/internal/read/store/postgres"
+	"example.com/embedverify/internal/read/store/sqlite"
+	"example.com/embedverify/internal/read/table"
 )
 
 // Name returns a path as it may be shown. That of a file is the path itself. That

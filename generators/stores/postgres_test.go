@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/generators/internal/readtest"
+	"example.com/embedverify/internal/read/readtest"
 	"example.com/embedverify/internal/testenv"
 )
 

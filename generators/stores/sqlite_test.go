@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/generators/internal/readtest"
+	"example.com/embedverify/internal/read/readtest"
 	"example.com/embedverify/internal/testenv"
 )
 

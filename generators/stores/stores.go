@@ -12,9 +12,9 @@ import (
 	"context"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/generators/internal/input"
-	"example.com/embedverify/generators/internal/table"
 	"example.com/embedverify/generators/vecfile"
+	"example.com/embedverify/internal/read/input"
+	"example.com/embedverify/internal/read/table"
 )
 
 // Options say how to read. The zero value suits a store with one set of vectors.

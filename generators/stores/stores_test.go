@@ -17,7 +17,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/generators/internal/readtest"
+	"example.com/embedverify/internal/read/readtest"
 	"example.com/embedverify/internal/testenv"
 )
 

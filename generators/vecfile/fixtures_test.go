@@ -24,8 +24,8 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/internal/testenv"
 )
 
@@ -252,7 +252,7 @@ func write(dir, name, data string) string {
 	return path
 }
 
-func inspect(ctx context.Context, o Options, path string) (*census.Summary, error) {
+func inspect(ctx context.Context, o Options, path string) (*summary.Summary, error) {
 	set, err := Load(ctx, o, path)
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/generators/internal/table"
+	"example.com/embedverify/internal/read/table"
 )
 
 // A saved is a fixture in one format. Labels names its label column, if it has one.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/generators/internal/input"
+	"example.com/embedverify/internal/read/input"
 )
 
 // Open returns the rows of an embedding set. Several paths are shards of one set.

@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/generators/internal/table"
+	"example.com/embedverify/internal/read/table"
 )
 
 func TestLabelsFiles(t *testing.T) {

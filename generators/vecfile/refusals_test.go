@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/embedverify/generators/internal/cell"
-	"example.com/embedverify/generators/internal/table"
+	"example.com/embedverify/internal/read/cell"
+	"example.com/embedverify/internal/read/table"
 )
 
 func TestRefusals(t *testing.T) {

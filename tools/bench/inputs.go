@@ -12,8 +12,8 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/embedverify/internal/npy"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/dataset/npy"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // A shape is the two numbers in an input's name, such as 2000x768.npy. A list or a line has only the first.

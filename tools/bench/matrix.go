@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // matrixBenchmarks time the kernels on 2000 × 768 float64 values.

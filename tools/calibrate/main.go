@@ -17,7 +17,7 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/internal/parallel"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 func main() {

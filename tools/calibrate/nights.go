@@ -11,9 +11,9 @@ import (
 	"slices"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/gate/decision"
+	"example.com/embedverify/gate/pipeline"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/gate"
-	"example.com/embedverify/internal/pipeline"
 	"example.com/embedverify/report/record"
 )
 
@@ -55,7 +55,7 @@ func judge(ctx context.Context, night *generators.Night, reference bool, skip []
 	for k := 1; k < len(records); k++ {
 		m.listed = append(m.listed, records[k][1])
 	}
-	m.failed, m.causes = gate.Of(r).Failed(), r.Causes
+	m.failed, m.causes = decision.Of(r).Failed(), r.Causes
 	return m, err
 }
 

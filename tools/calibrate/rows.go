@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // The study of rows uses the smallest sets for which the generators state their limits.

@@ -6,7 +6,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/internal/testenv"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // A study forecasts every codec of the ladder from random pilots of one corpus.

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/internal/kernelml/prep"
 )
 
 // noisyCopies repeats a set, whose rows have variance 1, and adds noise of variance 0.01.

@@ -8,9 +8,9 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/moments"
-	"example.com/embedverify/internal/prep"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/kernelml/moments"
+	"example.com/embedverify/internal/kernelml/prep"
+	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/theory"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"example.com/embedverify/internal/seed"
-	"example.com/embedverify/internal/text"
+	"example.com/embedverify/internal/sensing/text"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 const minWords = 12

@@ -2,7 +2,7 @@
 // that go unnoticed: by a package's own tests, or by "verify theory" alone.
 //
 //	go run ./tools/mutate ./theory
-//	go run ./tools/mutate -theory -min 0.9 ./theory ./internal/lssvm
+//	go run ./tools/mutate -theory -min 0.9 ./theory ./internal/kernelml/lssvm
 //	go run ./tools/mutate -resolution
 //
 // Each term of a sum is dropped, negated and doubled. Each other product or

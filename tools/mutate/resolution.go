@@ -66,10 +66,10 @@ func plants() []plant {
 		{"the bound on a compressed score", "theory/isometry.go", "«3 * lambda * c * r * r * delta»", percent(5)},
 		{"the share of signs that differ", "theory/signs.go", "«angle / math.Pi»", percent(5)},
 		{"the share that a projection keeps", "theory/projection.go", "«float64(m) / 2»", percent(5)},
-		{"the bracket of a score", "internal/lssvm/quadrature.go", "«math.Abs(a-b)/2»", percent(5)},
-		{"the machine's ridge", "internal/lssvm/lssvm.go", "«float64(n)/gamma»", percent(5)},
-		{"the machine's intercept", "internal/lssvm/lssvm.go", "«linalg.Dot(s.ones, y)»", percent(5)},
-		{"the intercept in leave-one-out", "internal/lssvm/leaveoneout.go", "«s.ones[i]*s.ones[i]/total»", percent(5)},
+		{"the bracket of a score", "internal/kernelml/lssvm/quadrature.go", "«math.Abs(a-b)/2»", percent(5)},
+		{"the machine's ridge", "internal/kernelml/lssvm/lssvm.go", "«float64(n)/gamma»", percent(5)},
+		{"the machine's intercept", "internal/kernelml/lssvm/lssvm.go", "«linalg.Dot(s.ones, y)»", percent(5)},
+		{"the intercept in leave-one-out", "internal/kernelml/lssvm/leaveoneout.go", "«s.ones[i]*s.ones[i]/total»", percent(5)},
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"slices"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/diagnose"
+	"example.com/embedverify/internal/rowcheck/diagnose"
 )
 
 // A Stage says how telling a check's evidence is. A row keeps the first cause that it is given.

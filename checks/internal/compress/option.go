@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/internal/stats"

@@ -6,11 +6,11 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/codec"
-	"example.com/embedverify/internal/compress"
 	"example.com/embedverify/internal/display"
+	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/compress"
 )
 
 // A study is a search of the corpus under every codec, and what follows from it.

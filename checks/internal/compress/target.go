@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/search"
+	"example.com/embedverify/internal/retrieval/search"
 )
 
 // fell holds a recall to its baseline. A point is one neighbour lost in every ten queries for ten.

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 )
 
 // alignedSets hold the same items in the same order: row i of one X is row i of the other.
@@ -22,7 +22,7 @@ var aligned = &check.Shared[alignedSets]{Compute: func(ctx context.Context, p *c
 		return alignedSets{}, check.BadInput(errors.New("the set and its reference must both have a matrix"))
 	}
 	for _, s := range []*generators.Set{set, ref} {
-		if err := (census.Table{X: s.X, Labels: s.Labels, IDs: s.IDs, Groups: s.Groups}).Check(); err != nil {
+		if err := (summary.Table{X: s.X, Labels: s.Labels, IDs: s.IDs, Groups: s.Groups}).Check(); err != nil {
 			return alignedSets{}, check.BadInput(err)
 		}
 	}
@@ -62,7 +62,7 @@ func someRows(s *generators.Set, rows []int) *generators.Set {
 		}
 		return picked
 	}
-	x := census.Stack(nil)
+	x := summary.Stack(nil)
 	if len(rows) > 0 {
 		x = stackRows(rowsOf{s.X, rows})
 	}

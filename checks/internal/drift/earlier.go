@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/ledger"
+	"example.com/embedverify/internal/dataset/sketch"
 )
 
 // An earlier is the set's rows, matched with those of its reference or its baseline.
 type earlier struct {
-	*ledger.Matching
+	*sketch.Matching
 	// name is "the reference" or "the baseline".
 	name string
 }
@@ -33,14 +33,14 @@ var matchings = &check.Shared[[]earlier]{Compute: func(ctx context.Context, p *c
 		if err != nil {
 			return nil, fmt.Errorf("the reference %s: %w", ref.Name, err)
 		}
-		list = append(list, earlier{ledger.Match(now, was), "the reference"})
+		list = append(list, earlier{sketch.Match(now, was), "the reference"})
 	}
 	if p.Input.Earlier != nil && now.Named {
 		was, err := p.Input.Earlier.Open()
 		if err != nil {
 			return nil, check.BadInput(err)
 		}
-		list = append(list, earlier{ledger.Match(now, was), "the baseline"})
+		list = append(list, earlier{sketch.Match(now, was), "the baseline"})
 	}
 	return list, nil
 }}

@@ -3,9 +3,9 @@ package drift
 import (
 	"context"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
-	"example.com/embedverify/internal/diagnose"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/rowcheck/diagnose"
 )
 
 // The checks of the whole geometry name no row. When one fails, the rows that moved may explain it.

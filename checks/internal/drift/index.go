@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/internal/kernelml/prep"
 )
 
 const driftIndexID = "drift/index"

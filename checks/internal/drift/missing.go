@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
-	"example.com/embedverify/internal/diagnose"
+	"example.com/embedverify/internal/rowcheck/diagnose"
 	"example.com/embedverify/internal/stats"
 )
 

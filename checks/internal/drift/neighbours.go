@@ -9,11 +9,11 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/search"
+	"example.com/embedverify/internal/retrieval/search"
 	"example.com/embedverify/internal/stats"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 // The share is of fewestNew rows or more, and it takes fewestStill to say what is usual. A cloud of cloudRows is as dense as it need be.
@@ -18,7 +18,7 @@ const fewestNew, fewestStill, cloudRows = 100, 50, 1000
 // newcomers are the rows that cannot be compared with an earlier vector, set against those that have not moved.
 type newcomers struct {
 	moved
-	habits screen.Habits
+	habits outlier.Habits
 	// known lists the rows whose ids are known to be new.
 	known []int
 	// long, cut and alien list those with each sign, known or not. Unseen says why the last was not sought.
@@ -41,9 +41,9 @@ func newcomersOf(ctx context.Context, p *check.Pass) (n newcomers, err error) {
 	case n.Judged-len(n.Moved) < fewestStill:
 		return n, check.Inapplicable(fmt.Sprintf("under %d rows are where they were", fewestStill))
 	}
-	n.habits = screen.FitHabits(n.Now, n.IsStill)
-	if n.cut = n.unjudged(screen.Where(n.Now, n.habits.EndsEarly)); !p.Settings.Normalize {
-		n.long = n.unjudged(screen.Where(n.Now, n.habits.OddLength))
+	n.habits = outlier.FitHabits(n.Now, n.IsStill)
+	if n.cut = n.unjudged(outlier.Where(n.Now, n.habits.EndsEarly)); !p.Settings.Normalize {
+		n.long = n.unjudged(outlier.Where(n.Now, n.habits.OddLength))
 	}
 	return n, n.seekAliens(ctx, p)
 }
@@ -75,7 +75,7 @@ func (n *newcomers) seekAliens(ctx context.Context, p *check.Pass) error {
 	for k := range spaced {
 		spaced[k] = x.RawRowView(still[k*len(still)/len(spaced)])
 	}
-	strays, err := set.Census.Sift(ctx, screen.NewCloud(spaced))
+	strays, err := set.Census.Sift(ctx, outlier.NewCloud(spaced))
 	if err != nil {
 		n.unseen = err.Error()
 		return ctx.Err()

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/outlier"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -56,7 +56,7 @@ func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Docket) error 
 	d.Alien(n.alien)
 	// If most of the new rows are far out of range, those that are just out of it have the same fault.
 	if 2*len(slices.DeleteFunc(slices.Clone(n.long), func(i int) bool { return !n.IsNew(i) })) > len(n.known) {
-		n.long = slices.DeleteFunc(screen.Where(n.Now, n.habits.OutOfRange), func(i int) bool { return !n.IsNew(i) && !n.habits.OddLength(n.Now.At(i)) })
+		n.long = slices.DeleteFunc(outlier.Where(n.Now, n.habits.OutOfRange), func(i int) bool { return !n.IsNew(i) && !n.habits.OddLength(n.Now.At(i)) })
 		n.long = n.unjudged(n.long)
 	}
 	d.Bring(diagnose.Charge{

@@ -7,11 +7,11 @@ import (
 	"math"
 	"slices"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/movement"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/movement"
 	"example.com/embedverify/internal/stats"
 )
 

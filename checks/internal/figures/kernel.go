@@ -11,10 +11,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
-	"example.com/embedverify/internal/kernel"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // kernelFigure is Figure 3: the kernel matrix of a few rows, class by class.

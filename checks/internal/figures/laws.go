@@ -10,12 +10,12 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
+	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/prep"
-	"example.com/embedverify/internal/seed"
 	"example.com/embedverify/internal/stats"
+	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/theory"
 )
 

@@ -8,11 +8,11 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/embedverify/checks/check"
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/lssvm"
+	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/lssvm"
-	"example.com/embedverify/internal/prep"
 	"example.com/embedverify/internal/stats"
 	"example.com/embedverify/theory"
 )

@@ -1,7 +1,7 @@
 package finding
 
 import (
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/stats"
 )
 

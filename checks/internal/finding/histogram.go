@@ -1,6 +1,6 @@
 package finding
 
-import "example.com/embedverify/checks/check"
+import "example.com/embedverify/checks/internal/check"
 
 const histogramBins = 40
 

@@ -10,11 +10,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/moments"
-	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/internal/kernelml/moments"
+	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/stats"
 )
 

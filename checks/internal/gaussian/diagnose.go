@@ -8,11 +8,11 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/display"
+	"example.com/embedverify/internal/kernelml/moments"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/moments"
 	"example.com/embedverify/internal/stats"
 )
 

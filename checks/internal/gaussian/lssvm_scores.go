@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/stats"

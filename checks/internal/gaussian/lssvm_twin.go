@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
-	"example.com/embedverify/internal/kernel"
-	"example.com/embedverify/internal/lssvm"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/lssvm"
 )
 
 var _ = check.Register(check.Check{

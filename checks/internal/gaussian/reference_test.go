@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"testing"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/generators/vecfile"
 	"example.com/embedverify/internal/testenv"

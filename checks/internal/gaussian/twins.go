@@ -7,16 +7,16 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/prep"
+	"example.com/embedverify/internal/kernelml/twin"
 	"example.com/embedverify/internal/linalg"
 	"example.com/embedverify/internal/memory"
 	"example.com/embedverify/internal/parallel"
-	"example.com/embedverify/internal/prep"
-	"example.com/embedverify/internal/seed"
 	"example.com/embedverify/internal/stats"
-	"example.com/embedverify/internal/twin"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // observed is what the selected checks read off the set itself.

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/stats"
 )
 

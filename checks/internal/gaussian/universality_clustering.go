@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"example.com/embedverify/checks/check"
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/kernelml/kernel"
 	"example.com/embedverify/internal/stats"
 )
 

@@ -6,11 +6,11 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
+	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/prep"
 	"example.com/embedverify/internal/stats"
 	"example.com/embedverify/theory"
 )

@@ -10,13 +10,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/ledger"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 var _ = check.Register(check.Check{
@@ -64,9 +64,9 @@ func blameCollapse(ctx context.Context, p *check.Pass, d *diagnose.Docket) error
 		return err
 	}
 	f, flat, err := collapse(ctx, p)
-	if err == nil && f.Error > 0 && (d.Empty() || flat && math.IsInf(screen.FitLengths(s.Ledger).Dwarfing, 1) && 2*s.Ledger.Dead < s.Dims) {
+	if err == nil && f.Error > 0 && (d.Empty() || flat && math.IsInf(outlier.FitLengths(s.Ledger).Dwarfing, 1) && 2*s.Ledger.Dead < s.Dims) {
 		what, _, _ := strings.Cut(f.Advice, ";")
-		d.Bring(diagnose.Charge{Cause: diagnose.Crowded, Rows: screen.Where(s.Ledger, (*ledger.Entry).Directed), What: what})
+		d.Bring(diagnose.Charge{Cause: diagnose.Crowded, Rows: outlier.Where(s.Ledger, (*sketch.Entry).Directed), What: what})
 	}
 	return err
 }

@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/ledger"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 // countRows returns the check whose error is the share of rows with some fault.
-func countRows(fault, advice string, of func(*census.Summary) census.Offenders) func(context.Context, *check.Pass) error {
+func countRows(fault, advice string, of func(*summary.Summary) summary.Offenders) func(context.Context, *check.Pass) error {
 	return func(ctx context.Context, p *check.Pass) error {
 		set, err := prepared.Counted.Get(ctx, p)
 		if err != nil {
@@ -31,7 +31,7 @@ func countRows(fault, advice string, of func(*census.Summary) census.Offenders) 
 }
 
 // offenders returns the finding whose error is the exact share of rows with some fault.
-func offenders(s *census.Summary, fault string, found census.Offenders) check.Finding {
+func offenders(s *summary.Summary, fault string, found summary.Offenders) check.Finding {
 	share := float64(found.Count) / float64(s.Records())
 	f := check.Finding{Measured: &share, Error: share, Low: share, High: share, Rows: s.Records()}
 	if found.Count == 0 {
@@ -49,16 +49,16 @@ func offenders(s *census.Summary, fault string, found census.Offenders) check.Fi
 }
 
 // counted is offenders, given all the rows.
-func counted(s *census.Summary, fault string, rows []int) check.Finding {
-	return offenders(s, fault, census.Offenders{Count: len(rows), First: rows[:min(5, len(rows))]})
+func counted(s *summary.Summary, fault string, rows []int) check.Finding {
+	return offenders(s, fault, summary.Offenders{Count: len(rows), First: rows[:min(5, len(rows))]})
 }
 
 // blameRows returns the witness against the rows whose entries pass a test.
-func blameRows(charge func([]int) diagnose.Charge, test func(*ledger.Entry) bool) causes.Witness {
+func blameRows(charge func([]int) diagnose.Charge, test func(*sketch.Entry) bool) causes.Witness {
 	return func(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
 		set, err := prepared.Counted.Get(ctx, p)
 		if err == nil {
-			d.Bring(charge(screen.Where(set.Census.Ledger, test)))
+			d.Bring(charge(outlier.Where(set.Census.Ledger, test)))
 		}
 		return err
 	}

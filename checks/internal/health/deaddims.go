@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/ledger"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/outlier"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -51,7 +51,7 @@ func checkDeadDims(ctx context.Context, p *check.Pass) error {
 // frail returns the share of the columns that are dead, or nearly so.
 func frail(set *generators.Set) float64 {
 	s, users := set.Census, make([]int, set.Census.Dims)
-	for _, row := range (census.Table{X: set.X}).Rows {
+	for _, row := range (summary.Table{X: set.X}).Rows {
 		for j, v := range row.Values {
 			if v != 0 {
 				users[j]++
@@ -76,7 +76,7 @@ func blameDeadDims(ctx context.Context, p *check.Pass, d *diagnose.Docket) error
 		return err
 	}
 	if s := set.Census; s.Ledger.Dead > 0 {
-		d.Bring(diagnose.Charge{Cause: diagnose.DeadDims, Rows: screen.Where(s.Ledger, (*ledger.Entry).Directed), What: diagnose.Dead(s.DeadColumns())})
+		d.Bring(diagnose.Charge{Cause: diagnose.DeadDims, Rows: outlier.Where(s.Ledger, (*sketch.Entry).Directed), What: diagnose.Dead(s.DeadColumns())})
 	}
 	return nil
 }

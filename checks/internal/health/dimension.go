@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/prep"
 	"example.com/embedverify/internal/stats"
 )
 

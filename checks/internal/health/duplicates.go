@@ -7,12 +7,12 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/ledger"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 var _ = check.Register(check.Check{
@@ -27,7 +27,7 @@ var _ = check.Register(check.Check{
 			"The other checks keep the first of each. A PASS says nothing of rows that are nearly equal.",
 	},
 	Run: countRows("repeats of an earlier row", "look for repeated inputs, a shard given twice, or a fallback vector",
-		func(s *census.Summary) census.Offenders { return s.Repeats }),
+		func(s *summary.Summary) summary.Offenders { return s.Repeats }),
 })
 
 var _ = causes.Register(causes.Alone, blameRepeats, "health/duplicates")
@@ -39,7 +39,7 @@ func blameRepeats(ctx context.Context, p *check.Pass, d *diagnose.Docket) error 
 		return err
 	}
 	l, original := s.Ledger, map[int]int{}
-	rows := screen.Where(l, (*ledger.Entry).Directed)
+	rows := outlier.Where(l, (*sketch.Entry).Directed)
 	order := func(i, j int) int {
 		return cmp.Or(cmp.Compare(l.At(i).Length, l.At(j).Length), slices.Compare(l.At(i).Sketch[:], l.At(j).Sketch[:]))
 	}

@@ -1,11 +1,11 @@
 package health
 
 import (
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/ledger"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/rowcheck/diagnose"
 )
 
 var _ = check.Register(check.Check{
@@ -18,7 +18,7 @@ var _ = check.Register(check.Check{
 		Failure:   "A model overflowed, a zero vector was normalised, or a request failed and left a gap. The other checks leave these rows out.",
 	},
 	Run: countRows("null or not finite", diagnose.NonFinite.Advice(),
-		func(s *census.Summary) census.Offenders { return s.NonFinite }),
+		func(s *summary.Summary) summary.Offenders { return s.NonFinite }),
 })
 
-var _ = causes.Register(causes.Certain, blameRows(diagnose.NotFinite, func(e *ledger.Entry) bool { return !e.Finite() }), "health/finite")
+var _ = causes.Register(causes.Certain, blameRows(diagnose.NotFinite, func(e *sketch.Entry) bool { return !e.Finite() }), "health/finite")

@@ -10,11 +10,11 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // healthyRows returns Gaussian rows whose variances fall as 1/j, about a mean that is far from 0.
@@ -141,15 +141,15 @@ func TestEffectiveDimensionCoversTheExactFigure(t *testing.T) {
 
 func asSparseRows(x *mat.Dense) mat.Matrix {
 	n, p := x.Dims()
-	rows := make([]census.Row, n)
+	rows := make([]summary.Row, n)
 	for i := range rows {
-		var entries []census.Entry
+		var entries []summary.Entry
 		for j, v := range x.RawRowView(i) {
-			entries = append(entries, census.Entry{Column: j, Value: v})
+			entries = append(entries, summary.Entry{Column: j, Value: v})
 		}
 		rows[i].SetSparse(p, entries)
 	}
-	return census.Stack(rows)
+	return summary.Stack(rows)
 }
 
 func TestCensusOfASampleKeepsTheFilesCounts(t *testing.T) {

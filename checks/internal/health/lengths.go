@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 var _ = check.Register(check.Check{
@@ -34,8 +34,8 @@ func checkLengths(ctx context.Context, p *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	fit := screen.FitLengths(s.Ledger)
-	odd := screen.Where(s.Ledger, fit.Odd)
+	fit := outlier.FitLengths(s.Ledger)
+	odd := outlier.Where(s.Ledger, fit.Odd)
 	f := counted(s, oddLengths(fit), odd)
 	f.Advice = diagnose.Lengths.Advice()
 	if len(odd) == 0 && fit.Equal {
@@ -47,7 +47,7 @@ func checkLengths(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
-func oddLengths(fit screen.Lengths) string {
+func oddLengths(fit outlier.Lengths) string {
 	if fit.Equal {
 		return fmt.Sprintf("a length other than the %.3g of the rest", fit.Usual)
 	}
@@ -59,9 +59,9 @@ func blameLengths(ctx context.Context, p *check.Pass, d *diagnose.Docket) error 
 	if err != nil {
 		return err
 	}
-	fit := screen.FitLengths(s.Ledger)
+	fit := outlier.FitLengths(s.Ledger)
 	d.Bring(diagnose.Charge{
-		Cause: diagnose.Lengths, Rows: slices.DeleteFunc(screen.Where(s.Ledger, fit.Odd), d.Turned), What: "the vector has " + oddLengths(fit),
+		Cause: diagnose.Lengths, Rows: slices.DeleteFunc(outlier.Where(s.Ledger, fit.Odd), d.Turned), What: "the vector has " + oddLengths(fit),
 		Detail: func(i int) string {
 			return fmt.Sprintf("length %.4g, where %.4g is usual", s.Ledger.At(i).Length, fit.Usual)
 		},

@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/ledger"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/outlier"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -62,7 +62,7 @@ func checkNearCopies(ctx context.Context, p *check.Pass) error {
 	if s.Dims < fewestCopyDims || s.Records() < fewestRows {
 		return check.Inapplicable(fmt.Sprintf("needs %d rows of %d dimensions; with fewer, rows are near each other by chance", fewestRows, fewestCopyDims))
 	}
-	copies, err := screen.FindCopies(ctx, s.Ledger, checkedPairs)
+	copies, err := outlier.FindCopies(ctx, s.Ledger, checkedPairs)
 	if err != nil {
 		return err
 	}
@@ -85,13 +85,13 @@ func blameNearCopies(ctx context.Context, p *check.Pass, d *diagnose.Docket) err
 	if err != nil {
 		return err
 	}
-	copies, err := screen.FindCopies(ctx, s.Ledger, blamedPairs)
+	copies, err := outlier.FindCopies(ctx, s.Ledger, blamedPairs)
 	if err != nil {
 		return err
 	}
 	probed, original := map[int]bool{}, map[int]int{}
 	for k, i := range copies.Probed {
-		if probed[i] = true; copies.Of[k] != ledger.None && d.Copied(i, copies.Of[k]) {
+		if probed[i] = true; copies.Of[k] != sketch.None && d.Copied(i, copies.Of[k]) {
 			original[i] = copies.Of[k]
 		}
 	}

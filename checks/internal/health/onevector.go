@@ -3,10 +3,10 @@ package health
 import (
 	"context"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 var _ = check.Register(check.Check{
@@ -32,7 +32,7 @@ func checkOneVector(ctx context.Context, p *check.Pass) error {
 		return err
 	}
 	var commonest []int
-	if shared := screen.Commonest(s.Ledger, 5); len(shared) > 0 {
+	if shared := outlier.Commonest(s.Ledger, 5); len(shared) > 0 {
 		commonest = shared[0]
 	}
 	f := counted(s, "one vector", commonest)
@@ -47,7 +47,7 @@ func blameOneVector(ctx context.Context, p *check.Pass, d *diagnose.Docket) erro
 	if err != nil {
 		return err
 	}
-	for k, rows := range screen.Commonest(s.Ledger, 100) {
+	for k, rows := range outlier.Commonest(s.Ledger, 100) {
 		if k == 0 || 100*len(rows) > s.Records() {
 			d.Bring(diagnose.Shared(rows))
 		}

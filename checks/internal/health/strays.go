@@ -7,12 +7,12 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/outlier"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -38,7 +38,7 @@ var _ = causes.Register(causes.Alone, blameStrays, "health/strays")
 const cloudRows = 2500
 
 // cloudOf returns the cloud of some evenly spaced rows of the sample, with their numbers in the input.
-func cloudOf(set *generators.Set) (*screen.Cloud, []int) {
+func cloudOf(set *generators.Set) (*outlier.Cloud, []int) {
 	x := set.X.(*mat.Dense) // as denseSample has seen
 	n := x.RawMatrix().Rows
 	rows, numbers := make([][]float64, min(n, cloudRows)), make([]int, min(n, cloudRows))
@@ -46,7 +46,7 @@ func cloudOf(set *generators.Set) (*screen.Cloud, []int) {
 		i := k * n / len(rows)
 		rows[k], numbers[k] = x.RawRowView(i), set.Census.Index[i]
 	}
-	return screen.NewCloud(rows), numbers
+	return outlier.NewCloud(rows), numbers
 }
 
 func checkStrays(ctx context.Context, p *check.Pass) error {

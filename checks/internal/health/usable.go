@@ -7,17 +7,17 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
+	"example.com/embedverify/internal/dataset/summary"
 )
 
 // fewestRows is the fewest rows that say what is usual for a set.
 const fewestRows = 50
 
 // directed returns the census of a set in which some row is finite and not zero.
-func directed(ctx context.Context, p *check.Pass) (*census.Summary, error) {
+func directed(ctx context.Context, p *check.Pass) (*summary.Summary, error) {
 	set, err := prepared.Counted.Get(ctx, p)
 	if err != nil {
 		return nil, err

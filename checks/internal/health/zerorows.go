@@ -1,11 +1,11 @@
 package health
 
 import (
-	"example.com/embedverify/checks/check"
 	"example.com/embedverify/checks/internal/causes"
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/diagnose"
-	"example.com/embedverify/internal/ledger"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/rowcheck/diagnose"
 )
 
 var _ = check.Register(check.Check{
@@ -21,7 +21,7 @@ var _ = check.Register(check.Check{
 		Failure:   "Inputs were empty, or part of an array was allocated and never filled. The other checks leave these rows out.",
 	},
 	Run: countRows("all zeros", diagnose.ZeroRows.Advice(),
-		func(s *census.Summary) census.Offenders { return s.Zero }),
+		func(s *summary.Summary) summary.Offenders { return s.Zero }),
 })
 
-var _ = causes.Register(causes.Certain, blameRows(diagnose.Zero, func(e *ledger.Entry) bool { return e.Length == 0 }), "health/zero-rows")
+var _ = causes.Register(causes.Certain, blameRows(diagnose.Zero, func(e *sketch.Entry) bool { return e.Length == 0 }), "health/zero-rows")

@@ -7,10 +7,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	_ "example.com/embedverify/checks/internal/gaussian" // the checks that doubt a pilot
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/internal/kernelml/prep"
 )
 
 // doubtPilot warns of a pair that is plainly not what the theory behind the forecasts assumes.

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"example.com/embedverify/checks/check"
-	"example.com/embedverify/internal/ridge"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/kernelml/ridge"
 	"example.com/embedverify/internal/stats"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/embedverify/internal/pilot"
+	"example.com/embedverify/internal/kernelml/pilot"
 )
 
 // A ridgePath holds the pilot's fits under one kernel, on a ladder of

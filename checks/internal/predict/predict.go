@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/internal/kernelml/prep"
 )
 
 // Accuracy makes the forecasts that checks.Predict describes.

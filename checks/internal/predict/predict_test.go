@@ -13,10 +13,10 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/seed"
 	"example.com/embedverify/internal/stats"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // gaussianPilot draws N(0, I) against N(gap·e1, I), in the classes "a" and "b".

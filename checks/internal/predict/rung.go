@@ -6,9 +6,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/pilot"
-	"example.com/embedverify/internal/prep"
-	"example.com/embedverify/internal/ridge"
+	"example.com/embedverify/internal/kernelml/pilot"
+	"example.com/embedverify/internal/kernelml/prep"
+	"example.com/embedverify/internal/kernelml/ridge"
 )
 
 // pilotRows are the rows that the forecasts rest on.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"example.com/embedverify/internal/pilot"
+	"example.com/embedverify/internal/kernelml/pilot"
 )
 
 // A search finds the best machine of a size. Each fit of the pilot costs a

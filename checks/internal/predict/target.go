@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 )
 
 // targetSizes are the training sizes at which a target is sought. At a million

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/memory"
 )
 

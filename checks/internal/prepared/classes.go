@@ -3,14 +3,14 @@ package prepared
 import (
 	"fmt"
 
-	"example.com/embedverify/checks/check"
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/kernelml/prep"
 )
 
 // reviewClasses says which classes the sample lacks. If it lacks so many that
 // labels which could be checked would count for nothing, that fails the run.
-func reviewClasses(p *check.Pass, all *census.Summary, s *prep.Set) error {
+func reviewClasses(p *check.Pass, all *summary.Summary, s *prep.Set) error {
 	large := 0
 	for _, rows := range all.Labels {
 		if rows >= prep.MinClass {

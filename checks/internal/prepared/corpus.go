@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/embedverify/checks/check"
-	"example.com/embedverify/internal/codec"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/search"
+	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/search"
 )
 
 // Searched is a search of the whole corpus, set against one of its reference.

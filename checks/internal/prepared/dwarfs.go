@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/prep"
-	"example.com/embedverify/internal/screen"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/kernelml/prep"
+	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 // Sample is [Counted] without the rows that dwarf the rest: one would hold all
@@ -21,8 +21,8 @@ var Sample = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, p
 		return set, err
 	}
 	l := set.Census.Ledger
-	least, kept := screen.FitLengths(l).Dwarfing, *set.Census
-	var rows []census.Row
+	least, kept := outlier.FitLengths(l).Dwarfing, *set.Census
+	var rows []summary.Row
 	var labels []string
 	kept.Index = nil
 	far := farClasses(set, least)
@@ -33,7 +33,7 @@ var Sample = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, p
 	if !slices.Contains(dwarfs, true) {
 		return set, nil
 	}
-	for k, row := range (census.Table{X: set.X}).Rows {
+	for k, row := range (summary.Table{X: set.X}).Rows {
 		if i := set.Census.Index[k]; !dwarfs[k] {
 			rows, kept.Index = append(rows, row.Clone()), append(kept.Index, i)
 			if set.Labels != nil {
@@ -42,7 +42,7 @@ var Sample = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, p
 		}
 	}
 	p.Warn(fmt.Sprintf("%s: %d sampled rows dwarf the rest, and are left out after the health checks", set.Name, len(set.Census.Index)-len(rows)))
-	return &generators.Set{Name: set.Name, X: census.Stack(rows), Labels: labels, IDs: l.IDs(kept.Index), Groups: l.Groups(kept.Index), Census: &kept}, nil
+	return &generators.Set{Name: set.Name, X: summary.Stack(rows), Labels: labels, IDs: l.IDs(kept.Index), Groups: l.Groups(kept.Index), Census: &kept}, nil
 }}
 
 // farClasses marks the classes, large enough to be classified, in which most rows have at least the given length.

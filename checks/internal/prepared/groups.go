@@ -7,8 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
-	"example.com/embedverify/internal/nearcopy"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/rowcheck/nearcopy"
 	"example.com/embedverify/internal/stats"
 )
 

@@ -7,12 +7,12 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/moments"
+	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/moments"
-	"example.com/embedverify/internal/prep"
 	"example.com/embedverify/theory"
 )
 

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/census"
-	"example.com/embedverify/internal/ledger"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/summary"
 )
 
 // Counted is the input's usable rows, sampled down to the size that the
@@ -46,7 +46,7 @@ var Counted = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, 
 }}
 
 // LedgerOf returns the ledger of all of a set's rows.
-func LedgerOf(ctx context.Context, set *generators.Set, s check.Settings) (*ledger.Ledger, error) {
+func LedgerOf(ctx context.Context, set *generators.Set, s check.Settings) (*sketch.Ledger, error) {
 	if set.Census == nil {
 		var err error
 		if set, err = TakeCensus(ctx, set, s); err != nil {
@@ -63,7 +63,7 @@ func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*gen
 	}
 	size := cmp.Or(s.Sample, check.DefaultRows)
 	n, dims := in.X.Dims()
-	table := census.Table{X: in.X, Labels: in.Labels, IDs: in.IDs, Groups: in.Groups}
+	table := summary.Table{X: in.X, Labels: in.Labels, IDs: in.IDs, Groups: in.Groups}
 	switch err := table.Check(); {
 	case err != nil:
 		return nil, check.BadInput(err)
@@ -74,7 +74,7 @@ func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*gen
 	case n == 0 || dims == 0:
 		return nil, check.BadInput(errors.New("the matrix is empty"))
 	}
-	drawn, err := census.Of(ctx, table, census.Options{Seed: s.Seed, Sample: size, Classes: s.Classes})
+	drawn, err := summary.Of(ctx, table, summary.Options{Seed: s.Seed, Sample: size, Classes: s.Classes})
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), check.BadInput(err))
 	}

@@ -8,10 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/logistic"
+	"example.com/embedverify/internal/kernelml/logistic"
 	"example.com/embedverify/internal/stats"
 )
 

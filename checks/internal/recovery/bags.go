@@ -12,11 +12,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/ngram"
-	"example.com/embedverify/internal/seed"
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/ngram"
+	"example.com/embedverify/internal/sensing/sparse"
+	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/theory"
 )
 

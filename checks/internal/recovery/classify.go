@@ -10,12 +10,12 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/display/suggest"
+	"example.com/embedverify/internal/kernelml/logistic"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/logistic"
-	"example.com/embedverify/internal/seed"
-	"example.com/embedverify/internal/sparse"
-	"example.com/embedverify/internal/suggest"
+	"example.com/embedverify/internal/sensing/sparse"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // A TextTask is the documents of two classes in random order, as bags of length 1.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
-	"example.com/embedverify/internal/rip"
+	"example.com/embedverify/internal/sensing/rip"
 	"example.com/embedverify/internal/stats"
 	"example.com/embedverify/theory"
 )

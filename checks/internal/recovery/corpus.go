@@ -10,12 +10,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/ngram"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/sensing/ngram"
+	"example.com/embedverify/internal/sensing/text"
 	"example.com/embedverify/internal/stats"
-	"example.com/embedverify/internal/text"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // A Corpus is a corpus in the terms of a table. Its words are numbered as

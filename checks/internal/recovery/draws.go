@@ -9,11 +9,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/parallel"
-	"example.com/embedverify/internal/seed"
 	"example.com/embedverify/internal/stats"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 // randomDraws is how many Rademacher matrices a sample of documents is dealt to.

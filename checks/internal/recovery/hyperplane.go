@@ -3,7 +3,7 @@ package recovery
 import (
 	"context"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/display"
 )
 

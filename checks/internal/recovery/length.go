@@ -6,7 +6,7 @@ import (
 	"math"
 	"sort"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/internal/stats"
 )

@@ -3,9 +3,9 @@ package recovery
 import (
 	"context"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 var _ = check.Register(check.Check{

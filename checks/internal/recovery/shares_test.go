@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"example.com/embedverify/checks/check"
-	"example.com/embedverify/internal/seed"
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/stats/seed"
 )
 
 func TestDocumentLeadCoversTheTruth(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 
 	"example.com/embedverify/checks/prove"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/rip"
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/rip"
+	"example.com/embedverify/internal/sensing/sparse"
 )
 
 // rounding is what an identity, or a bound that is met exactly, may be off by.

@@ -10,10 +10,10 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/rip"
+	"example.com/embedverify/internal/sensing/rip"
 	"example.com/embedverify/theory"
 )
 

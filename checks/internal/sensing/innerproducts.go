@@ -7,11 +7,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/rip"
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/rip"
+	"example.com/embedverify/internal/sensing/sparse"
 	"example.com/embedverify/theory"
 )
 

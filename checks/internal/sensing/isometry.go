@@ -10,11 +10,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/rip"
+	"example.com/embedverify/internal/sensing/rip"
 	"example.com/embedverify/theory"
 )
 

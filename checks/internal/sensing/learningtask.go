@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"example.com/embedverify/internal/kernelml/logistic"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/logistic"
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/sparse"
 )
 
 // A learningTask has m examples to train on, and after them those to test on.

@@ -9,12 +9,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/lstm"
-	"example.com/embedverify/internal/ngram"
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/lstm"
+	"example.com/embedverify/internal/sensing/ngram"
+	"example.com/embedverify/internal/sensing/sparse"
 )
 
 var _ = check.Register(prove.Theorem("recovery/lstm",

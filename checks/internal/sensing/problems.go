@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/sparse"
 )
 
 // A flaw is a way in which real word vectors are harder than random ones.

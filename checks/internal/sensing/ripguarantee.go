@@ -11,10 +11,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/rip"
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/rip"
+	"example.com/embedverify/internal/sensing/sparse"
 	"example.com/embedverify/theory"
 )
 

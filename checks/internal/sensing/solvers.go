@@ -10,11 +10,11 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/sparse"
 )
 
 var _ = check.Register(prove.Theorem("recovery/solvers",

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/sparse"
 )
 
 // textbookMatching is orthogonal matching pursuit with nothing kept between

@@ -11,9 +11,9 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/sparse"
+	"example.com/embedverify/internal/sensing/sparse"
 	"example.com/embedverify/theory"
 )
 

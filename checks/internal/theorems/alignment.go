@@ -12,11 +12,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/lssvm"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/lssvm"
 	"example.com/embedverify/theory"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"example.com/embedverify/internal/codec"
 	"example.com/embedverify/internal/linalg/f32"
+	"example.com/embedverify/internal/retrieval/codec"
 )
 
 // coded returns some rows and queries as "verify compress" sees them under a codec,

@@ -8,10 +8,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/kernelml/kernel"
 	"example.com/embedverify/theory"
 )
 

@@ -11,11 +11,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/kernelml/moments"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/moments"
 	"example.com/embedverify/internal/stats"
 	"example.com/embedverify/theory"
 )

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/kernelml/kernel"
 )
 
 var _ = check.Register(prove.Theorem("lssvm/kernel-ratio",

@@ -11,12 +11,12 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/kernel"
-	"example.com/embedverify/internal/lssvm"
-	"example.com/embedverify/internal/pilot"
-	"example.com/embedverify/internal/ridge"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/lssvm"
+	"example.com/embedverify/internal/kernelml/pilot"
+	"example.com/embedverify/internal/kernelml/ridge"
 )
 
 var _ = check.Register(prove.Theorem("lssvm/learning-curve",

@@ -8,10 +8,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/pilot"
+	"example.com/embedverify/internal/kernelml/ridge"
 	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/pilot"
-	"example.com/embedverify/internal/ridge"
 )
 
 func sameRidge(_ context.Context, c curveCase, rng *rand.Rand) ([]prove.Figure, error) {

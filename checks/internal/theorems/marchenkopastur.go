@@ -12,10 +12,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/kernel"
-	"example.com/embedverify/internal/moments"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/moments"
 	"example.com/embedverify/theory"
 )
 

@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/kernel"
+	"example.com/embedverify/internal/kernelml/kernel"
 )
 
 // A mixtureCase is the case that rapid draws for a theorem on mixtures. A field that

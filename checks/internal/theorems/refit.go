@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/kernel"
-	"example.com/embedverify/internal/lssvm"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/lssvm"
 )
 
 // refit solves [K + ridge·I, 1; 1ᵀ, 0]·[α; b] = [y; 0] for each column of y,

@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/kernel"
-	"example.com/embedverify/internal/lssvm"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/lssvm"
 	"example.com/embedverify/theory"
 )
 

@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/lssvm"
+	"example.com/embedverify/internal/kernelml/lssvm"
 )
 
 var _ = check.Register(prove.Theorem("lssvm/threshold",

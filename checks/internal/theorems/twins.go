@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/checks/prove"
-	"example.com/embedverify/internal/kernel"
-	"example.com/embedverify/internal/lssvm"
-	"example.com/embedverify/internal/prep"
+	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/lssvm"
+	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/stats"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/check"
+	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
-	_ "example.com/embedverify/internal/rapidenv"
+	_ "example.com/embedverify/cmd/verify/internal/rapidenv"
 )
 
 func main() {

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/gate/pipeline"
+	"example.com/embedverify/generators/vecfile"
+	"example.com/embedverify/internal/display"
+	"example.com/embedverify/report"
+)
+
+// A job is one run of a command: the shared flags, and where output goes.
+type job struct {
+	sharedFlags
+	cluster        Cluster
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	progress       *progress
+}
+
+func (j *job) settings() checks.Settings {
+	return checks.Settings{Seed: j.Seed, Tolerances: j.Tolerance, Progress: j.progress.update}
+}
+
+// start begins a run that feeds the given needs, and reads the given files. With no needs, it runs no check.
+func (j *job) start(s checks.Settings, files []string, needs ...checks.Need) (*pipeline.Pipeline, error) {
+	return pipeline.New(j.plan(s, files, needs...))
+}
+
+// plan returns the options of [job.start].
+func (j *job) plan(s checks.Settings, files []string, needs ...checks.Need) pipeline.Options {
+	o := pipeline.Options{
+		Settings: s, Only: j.Only, Skip: j.Skip, Shared: j.Config != "", Strict: j.Strict, Verbose: j.Verbose,
+		Baseline: j.Baseline, Out: j.Out, Inputs: append(j.filesOf(files), j.Config),
+	}
+	if needs != nil {
+		o.Lacks = map[checks.Need]string{
+			checks.NeedsSet:       "verify data FILE",
+			checks.NeedsReference: "verify data FILE --reference FILE",
+			checks.NeedsEarlier:   "verify data FILE --reference FILE, or --ids and --baseline",
+			checks.NeedsIDs:       "verify data FILE --ids IDS, with --reference or --baseline",
+			checks.NeedsCorpus:    "verify compress FILE, or --reference and --queries",
+			checks.NeedsCodecs:    "verify compress FILE",
+			checks.NeedsWords:     "verify words TABLE",
+			checks.NeedsNothing:   "verify theory",
+		}
+		maps.DeleteFunc(o.Lacks, func(need checks.Need, _ string) bool { return slices.Contains(needs, need) })
+	}
+	return o
+}
+
+// filesOf adds to the inputs the files that they stand for: a folder's shards,
+// a pattern's matches, and what standard input is redirected from.
+func (j *job) filesOf(inputs []string) []string {
+	files := slices.Clone(inputs)
+	for _, input := range inputs {
+		if input == "-" {
+			input = "/dev/stdin"
+		}
+		inside, _ := vecfile.Files(input) // the reader will say what is wrong
+		if j.cluster != nil {
+			inside, _ = filepath.Glob(input)
+		}
+		files = append(files, inside...)
+	}
+	return files
+}
+
+// tagFiles returns the files that labels, ids and groups may come from, with and without a final ":COLUMN".
+func tagFiles(o vecfile.Options) []string {
+	files := slices.Concat(o.Labels, o.IDs, o.ReferenceIDs, o.Groups)
+	for _, file := range files {
+		if at := strings.LastIndex(file, ":"); at > 0 {
+			files = append(files, file[:at])
+		}
+	}
+	return files
+}
+
+// check runs the checks on the last part of the input, and delivers the report.
+func (j *job) check(ctx context.Context, p *pipeline.Pipeline, in checks.Input) error {
+	if _, err := p.Run(ctx, in); err != nil {
+		return err
+	}
+	return j.deliver(ctx, p)
+}
+
+// deliver judges a report, writes it wherever it was asked for, and returns its verdict as an error.
+func (j *job) deliver(ctx context.Context, p *pipeline.Pipeline) error {
+	r, err := p.Report(ctx)
+	if err != nil {
+		return err
+	}
+	j.warn(r.Warnings)
+	// Files come first: a closed pipe on standard output ends the process.
+	saved := p.Save(r)
+	if err := errors.Join(saved, r.Write(j.stdout, report.Format(j.Format))); err != nil {
+		return err
+	}
+	switch r.ExitCode() {
+	case 0:
+		return nil
+	case exitFailed:
+		return errFailed
+	}
+	return errors.New(strings.Join(r.Problems(), "; "))
+}
+
+func (j *job) warn(warnings []string) {
+	j.progress.clear()
+	for _, w := range warnings {
+		fmt.Fprintln(j.stderr, "warning:", display.Text(w))
+	}
+}

@@ -1,0 +1,94 @@
+package baseline
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/internal/display"
+	"example.com/embedverify/report/record"
+)
+
+// allowForInputs corrects a change for other classes, or another number of rows.
+func (with comparison) allowForInputs(c *record.Change, now figure) {
+	was, is := with.was.Input("set").Classes, with.now.Input("set").Classes
+	sized := now.Rule.Rows == checks.EqualRows || now.Rule.Rows == checks.LearningCurve
+	switch {
+	case now.TwoClasses && c.Status != record.Same && with.otherPair():
+		c.Status, c.Note = record.Incomparable, "the two largest classes may not be the baseline's; name two with --classes, in both runs"
+	case !sized || sameSize(c.Before.Rows, c.After.Rows):
+	case c.Status != record.Worse && with.fullSamples():
+		// The classes share out equal samples in another way, and nothing is worse for it.
+	default:
+		c.Status, c.Note = now.againstOtherSize(c.Before, is)
+		if c.Status == record.Incomparable {
+			c.Note = display.Join("; ", c.Note, with.toEqualise())
+		}
+	}
+	if c.Status == record.Worse && now.Rule.Rows == checks.LearningCurve && was != is {
+		c.Note = display.Join("; ", c.Note, fmt.Sprintf("there are %d classes, against the baseline's %d", is, was))
+	}
+}
+
+// sameSize reports whether two row counts are within 10%, which leaves room for
+// dropped rows. A learning curve moves far less over that than its interval's width.
+func sameSize(a, b int) bool {
+	return a == 0 || b == 0 || 10*max(a, b) <= 11*min(a, b)
+}
+
+// fullSamples reports whether both sets fill samples of one size.
+func (with comparison) fullSamples() bool {
+	size := func(r *record.Report) int { return cmp.Or(r.Settings.Sample, checks.DefaultRows) }
+	return size(with.was) == size(with.now.Report) && min(with.was.Input("set").Rows, with.now.Input("set").Rows) >= size(with.was)
+}
+
+// againstOtherSize compares a figure that depends on the row count with a
+// reading from another count. Only a fall in accuracy that the count cannot
+// explain is certain. A learning curve rises, and bends down: so more rows
+// lose nothing, and a share of the rows keeps that share of the lead over chance.
+func (f figure) againstOtherSize(old record.Reading, classes int) (record.Status, string) {
+	counts := fmt.Sprintf("%s rows against the baseline's %s", display.Count(f.Reading.Rows), display.Count(old.Rows))
+	if f.Rule.Rows == checks.LearningCurve {
+		chance, kept := 1/float64(max(classes, 2)), min(1, float64(f.Reading.Rows)/float64(old.Rows))
+		floor := func(x float64) float64 { return min(x, chance+kept*(x-chance)) }
+		if status, _, _ := f.against(record.Reading{Value: floor(old.Value), Low: floor(old.Low), High: old.High}); status == record.Worse {
+			return record.Worse, counts + " cannot explain that"
+		}
+	}
+	return record.Incomparable, "cannot compare " + counts
+}
+
+// toEqualise says which sample would give the two runs equal row counts, if they lack them.
+func (with comparison) toEqualise() string {
+	sampled := func(figures []figure) (rows int) {
+		for _, f := range figures {
+			// A figure of two classes does not show the sample: word vectors are classified on the whole corpus.
+			if !f.TwoClasses && (f.Rule.Rows == checks.EqualRows || f.Rule.Rows == checks.LearningCurve) {
+				rows = max(rows, f.Reading.Rows)
+			}
+		}
+		return rows
+	}
+	switch was, now := sampled(figuresOf(with.was, with.now)), sampled(with.figures); {
+	case sameSize(was, now):
+		return ""
+	case now > was:
+		return fmt.Sprint("run with --sample ", was)
+	default:
+		return fmt.Sprint("make the baseline with --sample ", now)
+	}
+}
+
+// otherPair reports whether a check of two classes may have taken different
+// pairs in the two runs: the largest changed, or there is a tie for second place.
+func (with comparison) otherPair() bool {
+	a, b := with.was.Input("set", "documents"), with.now.Input("set", "documents")
+	if len(with.now.Settings.Classes) > 0 || len(a.Largest) < 2 || len(b.Largest) < 2 {
+		return false
+	}
+	pair := func(c []record.Class) [2]string {
+		return [2]string{min(c[0].Name, c[1].Name), max(c[0].Name, c[1].Name)}
+	}
+	tied := func(c []record.Class) bool { return len(c) > 2 && c[1].Rows == c[2].Rows }
+	return pair(a.Largest) != pair(b.Largest) || tied(a.Largest) || tied(b.Largest)
+}

@@ -1,0 +1,81 @@
+package summary
+
+import (
+	"math"
+	"slices"
+
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/stats"
+)
+
+// traits returns what the ledger keeps of the whole set.
+func (c *Census) traits(s *Summary, drawn []Row) sketch.Traits {
+	t := sketch.Traits{Records: s.Records(), Dims: s.Dims, Sparse: c.sparse}
+	if !c.sparse {
+		t.Dead = len(s.DeadColumns())
+	}
+	// The median of a few rows is not misled by some that were damaged after they were rounded.
+	const rows = 31
+	var steps []float64
+	for k := 0; k < len(drawn); k += len(drawn)/rows + 1 {
+		steps = append(steps, gridStep(drawn[k].Values))
+	}
+	if slices.Sort(steps); len(steps) > 0 {
+		t.Step = steps[len(steps)/2]
+	}
+	return t
+}
+
+// DeadColumns lists the columns that hold one value in all the usable rows: those
+// whose deviation is under a millionth of that of the median column that varies.
+// A few huge rows can swell most columns, so that one counts for no more than the median row's values.
+func (s *Summary) DeadColumns() []int {
+	varying := slices.DeleteFunc(slices.Sorted(slices.Values(s.Variance)), func(v float64) bool { return !(v > 0) })
+	floor := 0.0
+	if len(varying) > 0 {
+		floor = 1e-12 * min(varying[len(varying)/2], s.usualSquare(), math.MaxFloat64)
+	}
+	var dead []int
+	for j, v := range s.Variance {
+		if v <= floor {
+			dead = append(dead, j)
+		}
+	}
+	return dead
+}
+
+// usualSquare returns the mean square of the values of the median row, among a hundred or so.
+func (s *Summary) usualSquare() float64 {
+	var squares []float64
+	for i := 0; i < s.Ledger.Len(); i += s.Ledger.Len()/100 + 1 {
+		if e := s.Ledger.At(i); e.Directed() {
+			squares = append(squares, e.Length*e.Length/float64(s.Dims))
+		}
+	}
+	return stats.Median(squares)
+}
+
+// gridStep returns the spacing of the even grid that holds the values, or 0 if
+// there is none. It sees rounding whatever the stored type: integers in a text
+// file, and integer codes that were scaled back to floats.
+func gridStep(values []float64) float64 {
+	if !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) || math.Abs(v) > 1<<16 }) {
+		return 1
+	}
+	levels := slices.Compact(slices.Sorted(slices.Values(values)))
+	step := math.Inf(1)
+	for k := 1; k < len(levels); k++ {
+		step = min(step, levels[k]-levels[k-1])
+	}
+	// Few values lie on a grid by chance, unless each recurs; and so do any on a fine one.
+	few := len(levels) < 3 || len(levels) < 8 && len(values) < 8*len(levels)
+	if few || !((levels[len(levels)-1]-levels[0])/step <= 1<<12) {
+		return 0
+	}
+	for k := 1; k < len(levels); k++ {
+		if steps := (levels[k] - levels[k-1]) / step; math.Abs(steps-math.Round(steps)) > 0.05 {
+			return 0
+		}
+	}
+	return step
+}

@@ -1,0 +1,123 @@
+package delimited
+
+import (
+	"bytes"
+	"slices"
+
+	"example.com/embedverify/internal/read/cell"
+	"example.com/embedverify/internal/read/stream"
+	"example.com/embedverify/internal/read/table"
+)
+
+// A fit says how well a dialect suits the start of a file.
+type fit struct {
+	dialect
+	// width is the commonest count of cells, and even the share of records that have it.
+	width int
+	even  float64
+	// numeric counts the bytes in cells that are numbers or lists of them, and listed those in lists.
+	numeric, listed int
+	// first is the first record of that width.
+	first []string
+}
+
+func (d dialect) try(head []byte) fit {
+	const enough = 100
+	var rows []table.Record
+	for next := d.records(bytes.NewReader(head)); len(rows) < enough; {
+		row, err := next()
+		if err != nil {
+			break
+		}
+		rows = append(rows, row)
+	}
+	if len(head) == stream.HeadSize && len(rows) > 1 && len(rows) < enough {
+		rows = rows[:len(rows)-1] // it was cut short
+	}
+	rows = slices.DeleteFunc(rows, isBlank)
+	f, all := fit{dialect: d, width: commonWidth(rows)}, len(rows)
+	rows = slices.DeleteFunc(rows, func(r table.Record) bool { return len(r.Cells) != f.width })
+	for _, row := range rows {
+		f.first, f.even = rows[0].Cells, float64(len(rows))/float64(all)
+		for _, text := range row.Cells {
+			switch k, _ := table.KindOf(text); k {
+			case table.List, table.Nested:
+				f.listed += len(text) + 1
+				fallthrough
+			case table.Number:
+				f.numeric += len(text) + 1
+			}
+		}
+	}
+	return f
+}
+
+func isBlank(r table.Record) bool {
+	return !slices.ContainsFunc(r.Cells, func(text string) bool { return cell.Trim(text) != "" })
+}
+
+// commonWidth returns the commonest count of cells in rows that are not blank. Of equals, the widest wins.
+func commonWidth(rows []table.Record) (width int) {
+	counts := map[int]int{}
+	for _, row := range rows {
+		if n := len(row.Cells); !isBlank(row) {
+			if counts[n]++; counts[n] > counts[width] || counts[n] == counts[width] && n > width {
+				width = n
+			}
+		}
+	}
+	return width
+}
+
+// separators returns the fits of the usual separators, the least likely to occur by chance first.
+func separators(head []byte) []fit {
+	tabs := dialect{'\t', true}.try(head)
+	if quoting := (dialect{separator: '\t'}).try(head); tabs.even < 1 && quoting.even > tabs.even && quoting.width > 1 {
+		tabs = quoting
+	}
+	fits := []fit{tabs}
+	for _, separator := range []byte(";|,") {
+		fits = append(fits, dialect{separator: separator}.try(head))
+	}
+	return fits
+}
+
+// vectorDialect returns the dialect that makes numbers of the most text. One that
+// gives a single column wins only if no other comes near. One that finds a list
+// beside other cells beats one that splits that list: in id,v|v|v that would
+// leave the first value in the id.
+func vectorDialect(head []byte) dialect {
+	best, most := dialect{separator: ','}, 0.0
+	for _, f := range append(separators(head), dialect{' ', true}.try(head)) {
+		score := float64(f.numeric)
+		if f.width == 1 {
+			score /= 2
+		} else if 2*f.listed > f.numeric {
+			score *= 1.25
+		}
+		if score > 1.05*most {
+			best, most = f.dialect, score
+		}
+	}
+	return best
+}
+
+// textDialect returns the dialect of a file of tags or documents, or false if it is just lines.
+func (s *sheet) textDialect(head []byte, ext string) (dialect, bool) {
+	fits := separators(head)
+	commas := fits[len(fits)-1]
+	fits = slices.DeleteFunc(fits, func(f fit) bool { return f.width < 2 || f.even <= 0.5 })
+	for _, f := range fits {
+		if s.namesColumn(f.first) || f.separator == '\t' && (f.even > 0.9 || ext == ".tsv") {
+			return f.dialect, true
+		}
+	}
+	labels := s.Goal == table.Tags && s.Role == table.Label // unlike an id, a label seldom has a separator in it
+	for _, f := range fits {
+		if f.even > 0.9 && (ext == ".csv" || labels && f.even == 1) {
+			return f.dialect, true
+		}
+	}
+	oneColumn := commas.width == 1 && commas.even == 1
+	return commas.dialect, s.Goal == table.Documents && ext == ".csv" && oneColumn
+}

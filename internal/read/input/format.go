@@ -1,0 +1,170 @@
+package input
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.com/embedverify/internal/read/dtype"
+	"example.com/embedverify/internal/read/format/arrayfile"
+	"example.com/embedverify/internal/read/format/columnar"
+	"example.com/embedverify/internal/read/format/delimited"
+	"example.com/embedverify/internal/read/format/faiss"
+	"example.com/embedverify/internal/read/format/jsonfile"
+	"example.com/embedverify/internal/read/format/pickle"
+	"example.com/embedverify/internal/read/format/wordfile"
+	"example.com/embedverify/internal/read/stream"
+	"example.com/embedverify/internal/read/table"
+)
+
+type format struct {
+	name string
+	// is knows a binary format by its content. It is nil for text.
+	is         func(*stream.File) bool
+	read       func(*table.Scan, *stream.File) error
+	extensions []string
+}
+
+// formats lists the formats in the order in which they are tried.
+func formats() []format {
+	fvecs, bvecs := arrayfile.Vecs{Ext: ".fvecs", DType: "float32"}, arrayfile.Vecs{Ext: ".bvecs", DType: "uint8"}
+	return []format{
+		{"npy", arrayfile.IsNPY, arrayfile.ReadNPY, []string{".npy"}},
+		{"torch", pickle.IsTorch, pickle.Read, []string{".pt", ".pth"}},
+		{"faiss", faiss.Is, faiss.Read, []string{".faiss"}},
+		{"npz", arrayfile.IsNPZ, arrayfile.ReadNPZ, []string{".npz"}},
+		{"safetensors", arrayfile.IsSafetensors, arrayfile.ReadSafetensors, []string{".safetensors"}},
+		{"parquet", columnar.IsParquet, columnar.ReadParquet, []string{".parquet", ".pq"}},
+		{"arrow", columnar.IsArrow, columnar.ReadArrow, []string{".arrow", ".arrows", ".feather", ".ipc"}},
+		{"csv", nil, delimited.Read, []string{".csv"}},
+		{"tsv", nil, delimited.Read, []string{".tsv"}},
+		{"json", nil, jsonfile.Read, []string{".json"}},
+		{"jsonl", nil, jsonfile.Read, []string{".jsonl", ".ndjson"}},
+		{"word2vec", nil, wordfile.ReadText, []string{".vec"}},
+		{"word2vec-binary", wordfile.IsBinary, wordfile.ReadBinary, []string{".bin"}},
+		{"glove", nil, wordfile.ReadText, []string{".txt"}},
+		{"fbin", arrayfile.IsBin, arrayfile.ReadBin, []string{".fbin", ".f16bin", ".u8bin", ".i8bin"}},
+		{"fvecs", fvecs.Is, fvecs.Read, []string{fvecs.Ext}},
+		{"bvecs", bvecs.Is, bvecs.Read, []string{bvecs.Ext}},
+		{"pickle", pickle.Is, pickle.Read, []string{".pkl", ".pickle"}},
+		{"raw", func(*stream.File) bool { return false }, arrayfile.ReadRaw, []string{".raw", ".f32"}},
+	}
+}
+
+// Formats returns the names of the formats.
+func Formats() (names []string) {
+	for _, f := range formats() {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// formatNamed finds a format by its name or by an extension. Its name is "" if there is none.
+func formatNamed(name string) format {
+	for _, f := range formats() {
+		if f.name == name || slices.Contains(f.extensions, "."+strings.TrimPrefix(name, ".")) {
+			return f
+		}
+	}
+	return format{}
+}
+
+// identify tells a file's format, unless it is named, and leaves the file ready for that format's reader.
+func identify(f *stream.File, name string, r table.Request) (format, error) {
+	if _, err := f.Peek(f.Size()); err != nil && !errors.Is(err, io.EOF) {
+		return format{}, err
+	}
+	if name != "" {
+		named := formatNamed(strings.ToLower(name))
+		if named.name == "" {
+			return named, fmt.Errorf("unknown input format %q; the formats are %s", name, strings.Join(Formats(), ", "))
+		} else if named.is == nil {
+			f.DecodeText()
+		}
+		return named, nil
+	}
+	for _, known := range formats() {
+		if known.is != nil && known.is(f) {
+			return known, nil
+		}
+	}
+	if err := refusal(f); err != nil {
+		return format{}, err
+	}
+	switch byName := formatNamed(f.Ext); {
+	case byName.name == "raw", byName.is != nil && f.Ext != ".bin" && r.Dims == 0:
+		return byName, nil // its reader says what it expected
+	case isText(f, byName, r):
+		f.DecodeText()
+		return formatNamed(textFormat(f, r.Goal)), nil
+	case r.Dims > 0:
+		return formatNamed("raw"), nil
+	}
+	return format{}, fmt.Errorf("this is of no known format, and has bytes that text does not, such as NUL; if it is bare values, give --dims; the formats are %s", strings.Join(Formats(), ", "))
+}
+
+// isText tells text by its lack of NUL bytes. A few bare values may lack them too, but are seldom UTF-8.
+func isText(f *stream.File, byName format, r table.Request) bool {
+	head := f.Head()
+	head = head[:min(len(head), 4096)]
+	namedText := byName.name != "" && byName.is == nil
+	if f.Begins("\xff\xfe", "\xfe\xff") && (namedText || r.Dims == 0) { // UTF-16
+		return true
+	}
+	mayBeBare := !namedText && (r.Dims > 0 || f.Ext == ".bin")
+	strange := len(head) - len(bytes.ToValidUTF8(head, nil))
+	return bytes.IndexByte(head, 0) < 0 && (!mayBeBare || 10*strange <= len(head))
+}
+
+func textFormat(f *stream.File, goal table.Goal) string {
+	tabular := f.Ext == ".csv" || f.Ext == ".tsv" || goal == table.Documents && f.Ext == ".txt"
+	switch byName := formatNamed(f.Ext).name; {
+	case byName == "json" || byName == "jsonl":
+		return byName
+	case goal.NeedsVectors() && wordfile.IsText(f):
+		return "glove"
+	case !tabular && jsonfile.Is(f):
+		return "json"
+	}
+	return "csv"
+}
+
+// refusal explains a file that is known by its first bytes, and cannot be read.
+func refusal(f *stream.File) error {
+	head := f.Head()
+	start := bytes.ToLower(bytes.TrimLeft(head[:min(len(head), 200)], " \t\r\n\ufeff"))
+	for _, known := range []struct {
+		is  bool
+		why string
+	}{
+		{len(bytes.TrimSpace(head)) == 0 && len(head) < stream.HeadSize, "the file is empty"},
+		{f.Begins("version https://git-lfs"), `this is a Git LFS pointer, not the data; run "git lfs pull"`},
+		{bytes.HasPrefix(start, []byte("<!doctype")) || bytes.HasPrefix(start, []byte("<html")), "this is a web page, not the data; download the raw file"},
+		{f.Begins("\xba\x16\x4f\x2f") || isOldFastText(head), "this is a whole fastText model, not a table of vectors; use the .vec file that comes with it"},
+		{f.Begins("\x89HDF"), "HDF5 is not read; " + dtype.Resave},
+		{f.Begins("%%MatrixMarket"), "Matrix Market is not read; save it again with scipy.sparse.save_npz"},
+		{f.Begins("FEA1"), "Feather version 1 is not read; save it again with pyarrow.feather.write_feather"},
+		{f.Begins("SQLite format"), "this is an SQLite database, which the package stores reads"},
+		{f.Begins("\xfd7zXZ"), `xz is not read; pipe it through "xz -dc", and give - as the file`},
+		{f.Begins("BZh91AY"), `bzip2 is not read; pipe it through "bzip2 -dc", and give - as the file`},
+	} {
+		if known.is {
+			return errors.New(known.why)
+		}
+	}
+	return nil
+}
+
+// isOldFastText knows a model from before fastText had a magic number, by its
+// twelve integer settings, of which the seventh and eighth are the loss and the model.
+func isOldFastText(head []byte) bool {
+	var settings [8]uint32
+	if _, err := binary.Decode(head, binary.LittleEndian, &settings); err != nil {
+		return false
+	}
+	return slices.Max(settings[:6]) <= 1<<16 && settings[6]-1 < 4 && settings[7]-1 < 3
+}

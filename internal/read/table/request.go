@@ -1,0 +1,94 @@
+package table
+
+import (
+	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/read/cell"
+	"example.com/embedverify/internal/read/dtype"
+)
+
+// A Goal is what a table is read for.
+type Goal int
+
+// The goals. The last two need no vectors.
+const (
+	Vectors   Goal = iota
+	Words          // vectors, each with its word as Text
+	Tags           // one label, id or group a row, as Text
+	Documents      // a Text, and perhaps a label
+)
+
+// NeedsVectors reports whether the goal is Vectors or Words.
+func (g Goal) NeedsVectors() bool { return g <= Words }
+
+// A Role is one of the tags that a row may have.
+type Role int
+
+// The roles, and their count.
+const (
+	Label Role = iota
+	ID
+	Group
+	Roles
+)
+
+// Noun is "label", "id" or "group".
+func (r Role) Noun() string { return [Roles]string{"label", "id", "group"}[r] }
+
+// In returns the place of the tag in a row.
+func (r Role) In(row *generators.Row) *string {
+	return [Roles]*string{&row.Label, &row.ID, &row.Group}[r]
+}
+
+// Spell makes a tag of a cell's text. Among numbers NA is a gap, and the id 7.0 is 7;
+// among names they are names, such as a language's code and a version. An id is never a gap.
+func (r Role) Spell(text string, amongNumbers bool) string {
+	switch {
+	case r == ID && amongNumbers:
+		return cell.ID(text)
+	case r == ID:
+		return text
+	}
+	if text = cell.Label(text); amongNumbers && (cell.IsMissing(text) || text == "nan") {
+		return ""
+	}
+	return text
+}
+
+// An Ask is a column that a flag names. OrFile marks a flag that could have named a file.
+type Ask struct {
+	Flag, Name string
+	OrFile     bool
+}
+
+// A Request says what to take from a table.
+type Request struct {
+	Goal Goal
+	// Column holds the vectors, the documents or, for the goal Tags, the tags of Role.
+	Column Ask
+	Role   Role
+	// Tags names the table's own column for each role, and NoDimension one more that is not a dimension.
+	Tags        [Roles]Ask
+	NoDimension string
+	// Partition holds the columns that are in the names of the file's folders.
+	Partition map[string]string
+
+	// DType, Dims and UnpackBits are the flags of those names. Paired says that
+	// DType and Dims are shared with a reference, and so may not be meant for this table.
+	DType              string
+	Dims               int
+	UnpackBits, Paired bool
+
+	// Want, if set, says whether the vector of a word is worth decoding.
+	Want func(row int, word string) bool
+}
+
+// RawType returns the type of raw bytes, which is zero if the flags do not give it.
+func (r Request) RawType() (dtype.Type, error) {
+	switch {
+	case r.DType != "":
+		return dtype.Parse(r.DType)
+	case r.UnpackBits:
+		return dtype.Named("uint8"), nil
+	}
+	return dtype.Type{}, nil
+}

@@ -1,0 +1,108 @@
+// Package compress joins the three accounts of a codec: the recall that a search
+// measures, the recall that the error law predicts, and the forecast for other sizes.
+// The three share no code, and meet only here.
+package compress
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/forecast"
+	"example.com/embedverify/internal/retrieval/search"
+	"example.com/embedverify/internal/stats"
+)
+
+// Options are a study's settings, all valid.
+type Options struct {
+	K      int
+	Metric codec.Metric
+	// Codecs is empty for [codec.Ladder].
+	Codecs  []codec.Codec
+	Rescore []int
+	// Forecast asks for what [Study.Forecasts] needs.
+	Forecast bool
+	Seed     uint64
+	Progress func(task string, done, total int)
+}
+
+// A Study is a finished search of one corpus under several codecs.
+type Study struct {
+	Options
+	// Corpus is what was read, and Given the queries, unless rows were held out.
+	Corpus, Given search.Read
+	// Rows is how many were searched, and Queries with how many. HeldOut rows left the corpus to be queries.
+	Rows, Queries, HeldOut int
+	// Saturated is set if a value may be too large for a codec that rounds to float16.
+	Saturated bool
+
+	plan   *codec.Plan
+	ranges []codec.Ranges
+	// parts holds the states of the whole, and for a forecast those of its halves and quarters.
+	parts map[int][]*search.State
+	law   *law
+}
+
+// Run searches the corpus, which is read more than once. Queries is nil to hold rows out.
+func Run(ctx context.Context, corpus, queries generators.Source, o Options) (*Study, error) {
+	s := &Study{Options: o}
+	job, err := s.newJob(ctx, corpus, queries)
+	if err != nil {
+		return nil, err
+	}
+	found, err := job.Run(ctx, corpus)
+	if err != nil {
+		return nil, err
+	}
+	s.Corpus, s.ranges, s.Saturated = found.Read, found.Ranges, s.plan.Saturates(found.Longest)
+	s.parts = map[int][]*search.State{len(found.Folds): found.Folds}
+	for count := len(found.Folds); count > 1; count /= 2 {
+		for pair := range slices.Chunk(s.parts[count], 2) {
+			s.parts[count/2] = append(s.parts[count/2], pair[0].Merged(pair[1]))
+		}
+	}
+	s.Rows, s.Queries, s.HeldOut = s.parts[1][0].Rows, job.Queries.Rows, job.HeldOut
+	if least := forecast.MinRows(s.K); o.Forecast && s.Rows < least {
+		return nil, fmt.Errorf("a forecast of recall@%d needs at least %d rows to search, and there are %d", s.K, least, s.Rows)
+	}
+	s.law, err = newLaw(ctx, job, found.Sample, s.parts[1][0])
+	return s, err
+}
+
+func (s *Study) newJob(ctx context.Context, corpus, queries generators.Source) (job *search.Job, err error) {
+	dims, err := search.Dims(ctx, corpus)
+	if err != nil {
+		return nil, err
+	}
+	if len(s.Codecs) == 0 {
+		s.Codecs = codec.Ladder(dims)
+	}
+	if s.plan, err = codec.NewPlan(s.Codecs, dims, s.Metric, s.Seed); err != nil {
+		return nil, err
+	}
+	job = &search.Job{Plan: s.plan, K: s.K, Found: s.K * slices.Max(s.Rescore), Folds: 1, Seed: s.Seed, Progress: s.Progress}
+	if s.Forecast {
+		job.Folds = forecast.Parts
+	}
+	if queries == nil {
+		return job, nil
+	}
+	read, err := search.ReadQueries(ctx, queries, s.Metric, dims)
+	if err != nil {
+		return nil, err
+	}
+	job.Queries, s.Given = read.Matrix(), read.Read
+	return job, nil
+}
+
+// Recalls returns each query's measured recall under a codec, given by its place in Codecs.
+func (s *Study) Recalls(codec, rescore int) []float64 {
+	return s.parts[1][0].Recalls(codec, s.K, s.K*rescore)
+}
+
+// Recall returns the mean of Recalls, with its 99% interval.
+func (s *Study) Recall(codec, rescore int) stats.Estimate {
+	return search.Mean(s.Recalls(codec, rescore), s.K)
+}

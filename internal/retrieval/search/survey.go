@@ -1,0 +1,79 @@
+package search
+
+import (
+	"context"
+	"sync"
+
+	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/linalg/f32"
+	"example.com/embedverify/internal/retrieval/codec"
+)
+
+// A Survey is what a first pass learns of some rows.
+type Survey struct {
+	Counts
+	Sample Sample
+	// Ranges holds, for each fold, those that the plan was waiting for.
+	Ranges []codec.Ranges
+	// Longest is the greatest length of a row.
+	Longest float64
+}
+
+// Merge adds the survey of other rows. The zero value stands for no rows.
+func (s *Survey) Merge(other *Survey) {
+	s.Counts, s.Longest = s.plus(other.Counts), max(s.Longest, other.Longest)
+	s.Sample.Size = max(s.Sample.Size, other.Sample.Size)
+	for _, row := range other.Sample.Rows {
+		s.Sample.add(row)
+	}
+	for fold, ranges := range other.Ranges {
+		if fold == len(s.Ranges) {
+			s.Ranges = append(s.Ranges, codec.Ranges{})
+		}
+		s.Ranges[fold].Merge(ranges)
+	}
+}
+
+// SampleSize returns the most rows that a survey samples, queries to hold out included.
+func SampleSize(dims int) int { return heldOut + min(trainingRows, trainingValues/dims) }
+
+func (j *Job) newSurvey() *Survey {
+	s := &Survey{Sample: Sample{Size: SampleSize(j.dims())}}
+	for range j.Folds {
+		s.Ranges = append(s.Ranges, codec.Ranges{})
+	}
+	return s
+}
+
+// Survey counts and samples the rows, and finds the ranges that the plan is waiting for.
+func (j *Job) Survey(ctx context.Context, source generators.Source) (*Survey, generators.Origin, error) {
+	if spread, ok := source.(Spread); ok {
+		return spread.Survey(ctx, j)
+	}
+	var (
+		mu    sync.Mutex
+		parts []*Survey
+	)
+	whole, stages, s := j.newSurvey(), j.Plan.Unranged(), j.stream(source, "surveying the rows")
+	counts, origin, err := s.run(ctx, func() func(*block) {
+		part, views := j.newSurvey(), j.Plan.NewViews(s.blockRows())
+		parts = append(parts, part)
+		return func(b *block) {
+			views[0].Rows = b.rows
+			j.Plan.Observe(part.Ranges[b.fold], stages, views)
+			for i := range b.keys {
+				part.Longest = max(part.Longest, f32.Norm(b.rows.Row(i)))
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			for i, key := range b.keys {
+				whole.Sample.add(Sampled{key, 1, b.rows.Row(i)})
+			}
+		}
+	})
+	for _, part := range parts {
+		whole.Merge(part)
+	}
+	whole.Counts = counts
+	return whole, origin, err
+}

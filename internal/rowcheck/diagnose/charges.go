@@ -1,0 +1,58 @@
+package diagnose
+
+import (
+	"fmt"
+
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/stats"
+)
+
+// NotFinite is the charge against rows that are null or not finite.
+func NotFinite(rows []int) Charge {
+	return Charge{Cause: NonFinite, Rows: rows, What: "the vector is null or not finite"}
+}
+
+// Zero is the charge against rows that are all zeros.
+func Zero(rows []int) Charge {
+	return Charge{Cause: ZeroRows, Rows: rows, What: "the vector is all zeros"}
+}
+
+// Shared is the charge against rows that hold one vector.
+func Shared(rows []int) Charge {
+	return Charge{Cause: OneVector, Rows: rows, What: "one vector, up to rounding, stands for many inputs"}
+}
+
+// Cut is the charge against dense rows that end in zeros.
+func Cut(l *sketch.Ledger, rows []int) Charge {
+	end := func(i int) float64 { return float64(l.At(i).Filled) }
+	return Charge{
+		Cause: DeadDims, Rows: rows, What: sprintf("the values from dimension %.0f on are 0", stats.MedianOf(rows, end)),
+		Detail: func(i int) string { return fmt.Sprintf("0 from dimension %.0f on", end(i)) },
+	}
+}
+
+// Dead describes some dead columns, of which there is at least one.
+func Dead(columns []int) string {
+	first, last := columns[0], columns[len(columns)-1]
+	switch {
+	case len(columns) <= 3:
+		return "nothing varies in " + plural("dimension", columns) + " (counting from 0)"
+	case last-first+1 <= len(columns):
+		return sprintf("nothing varies in dimensions %d to %d (counting from 0)", first, last)
+	}
+	return sprintf("nothing varies in %d of the dimensions from %d to %d (counting from 0)", len(columns), first, last)
+}
+
+// A Charge puts some rows down to a cause.
+type Charge struct {
+	Cause Cause
+	// Rows are rising.
+	Rows []int
+	// What says what is wrong with them, and Detail what is wrong with one, if there is more to say.
+	What   string
+	Detail func(row int) string
+	// Seen reports whether a row was looked at, if only some were. Partial then
+	// says, in case others may be as bad, how to have them all looked at.
+	Seen    func(row int) bool
+	Partial string
+}

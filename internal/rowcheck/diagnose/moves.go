@@ -1,0 +1,131 @@
+package diagnose
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/rowcheck/movement"
+	"example.com/embedverify/internal/rowcheck/outlier"
+)
+
+// moves brings charges against the rows that moved.
+type moves struct {
+	*movement.Comparison
+	docket *Docket
+}
+
+// Moved charges the rows that moved in some way that has a name. Evidence
+// that a single row can give comes first, and then that of the rest together.
+func (d *Docket) Moved(c *movement.Comparison) {
+	m := moves{c, d}
+	d.Compared(c)
+	m.emptied()
+	m.coarsened()
+	// A fallback is one vector or a few. Many, each in a few rows, are more likely those of other ids.
+	const fewVectors = 20
+	clumps := outlier.Clumps(m.Now, m.IsMoved)
+	if len(clumps) > fewVectors {
+		m.wrongIDs()
+		m.oneVector(clumps)
+	} else {
+		m.oneVector(clumps)
+		m.wrongIDs()
+	}
+	m.overflow()
+	m.noise()
+	m.lengths()
+	m.deadDims()
+	for _, rows := range m.bySize(m.open()) {
+		if cause, what := m.shapeOf(rows).cause(); cause != RowsChanged {
+			m.bring(cause, rows, what, m.cosine)
+		}
+	}
+}
+
+// Turned reports whether a row has moved, and more by its direction than by its length.
+func (d *Docket) Turned(i int) bool {
+	if d.moved == nil || !d.moved.IsMoved(i) {
+		return false
+	}
+	m := moves{d.moved, d}
+	return m.turn(i) > math.Pow(math.Log(m.Stretch(m.Pair(i))), 2)
+}
+
+// Changed charges the rows that moved in a way that no other cause explains.
+func (d *Docket) Changed(c *movement.Comparison) {
+	m := moves{c, d}
+	if rows := filter(m.open(), func(i int) bool { _, was := m.Pair(i); return was.Directed() }); len(rows) > 0 {
+		m.bring(RowsChanged, rows, m.shapeOf(rows).change(), m.cosine)
+	}
+}
+
+func (m moves) open() []int { return m.docket.Open(m.Moved) }
+
+func (m moves) bring(cause Cause, rows []int, what string, detail func(int) string) {
+	c := Charge{Cause: cause, Rows: rows, What: what, Detail: detail, Seen: m.IsJudged}
+	if !m.Was.Whole() {
+		c.Partial = "give --reference to list them all"
+	}
+	m.docket.Bring(c)
+}
+
+// spread charges the moved rows that show a sign, and with them the rows that
+// show it and have no earlier vector: new ones, and those that a stored summary lacks.
+func (m moves) spread(c Charge, sign func(*sketch.Entry) bool) {
+	if slices.ContainsFunc(m.open(), func(i int) bool { return sign(m.Now.At(i)) }) {
+		c.Rows = filter(outlier.Where(m.Now, sign), func(i int) bool { return !m.IsStill(i) })
+		m.docket.Bring(c)
+	}
+}
+
+// turn estimates 2 − 2·cosine between a row and its earlier self. The error of a
+// projection is in proportion to the distance, so for a wide angle the sketches' own is closer.
+func (m moves) turn(i int) float64 {
+	now, was := m.Pair(i)
+	var origin sketch.Sketch
+	turn, a, b := now.Sketch.Turn(&was.Sketch), now.Sketch.Turn(&origin), was.Sketch.Turn(&origin)
+	if turn > 1 && a*b > 0 {
+		return 2 - (a+b-turn)/math.Sqrt(a*b)
+	}
+	return turn
+}
+
+func (m moves) cosine(i int) string {
+	if _, was := m.Pair(i); !was.Directed() {
+		return "was all zeros"
+	}
+	return "cosine with its earlier vector is about " + cosineText(m.turn(i))
+}
+
+// cosineText shows 1 − turn/2, to the digit that tells it from 1.
+func cosineText(turn float64) string {
+	digits := max(1, min(6, math.Ceil(-math.Log10(turn/2))+1))
+	if math.Abs(1-turn/2) < 0.05 {
+		return "0"
+	}
+	return fmt.Sprintf("%.*f", int(digits), max(-1, 1-turn/2))
+}
+
+func (m moves) emptied() {
+	m.spread(NotFinite(nil), func(e *sketch.Entry) bool { return !e.Finite() })
+	m.spread(Zero(nil), func(e *sketch.Entry) bool { return e.Length == 0 })
+}
+
+// oneVector charges the rows that have become one vector, and were not one before.
+func (m moves) oneVector(clumps []outlier.Clump) {
+	for _, c := range clumps {
+		rows := filter(m.open(), func(i int) bool { return c.Holds(m.Now.At(i)) })
+		if len(rows) < 3 {
+			continue
+		}
+		_, first := m.Pair(rows[0])
+		before := c.About(first)
+		together := filter(rows, func(i int) bool { _, was := m.Pair(i); return before.Holds(was) })
+		// A shuffle moves the repeats of one text to other ids, but makes no more of them.
+		if 2*len(together) < len(rows) && len(rows) > 2*len(outlier.Where(m.Was, c.Scaled(m.Scale).Holds)) {
+			m.spread(Shared(nil), c.Holds)
+		}
+	}
+}

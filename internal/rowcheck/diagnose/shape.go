@@ -1,0 +1,149 @@
+package diagnose
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/linalg"
+	"example.com/embedverify/internal/stats"
+)
+
+// A shape says how the directions of some rows moved, taken together. With u
+// for those now and v for those before, each is a figure of their sketches.
+type shape struct {
+	rows int
+	// turn is the median of ‖u − v‖², and common the share of its mean that is the same for all the rows.
+	turn, common float64
+	// slope is that of u on v, both centred: 1 if the rows differ from each other as they did, 0 if that is lost.
+	slope float64
+	// spread is the variance of u over that of v.
+	spread float64
+	// cone is the squared length of the mean of u, less what chance gives. Random vectors have 0.
+	cone float64
+	// distances is the correlation between the centred inner products of pairs, now and before, if it is clear of chance.
+	distances float64
+}
+
+const (
+	// shapeRows is enough for every figure to be within a few hundredths.
+	shapeRows = 400
+	// fewestShaped is the fewest rows that have a shape.
+	fewestShaped = 8
+)
+
+func (m moves) shapeOf(rows []int) shape {
+	rows = filter(rows, func(i int) bool { now, was := m.Pair(i); return now.Directed() && was.Directed() })
+	s := shape{rows: len(rows), turn: stats.MedianOf(rows, m.turn)}
+	if len(rows) < fewestShaped {
+		return s
+	}
+	n := min(len(rows), shapeRows)
+	u, v := mat.NewDense(n, sketch.Width, nil), mat.NewDense(n, sketch.Width, nil)
+	for k := range n {
+		now, was := m.Pair(rows[k*len(rows)/n])
+		for j := range sketch.Width {
+			u.Set(k, j, now.Sketch.At(j))
+			v.Set(k, j, was.Sketch.At(j))
+		}
+	}
+	meanU, meanV := centre(u), centre(v)
+	mean := func(a, b *mat.Dense) float64 {
+		return linalg.Dot(a.RawMatrix().Data, b.RawMatrix().Data) / float64(n-1)
+	}
+	uu, uv, vv := mean(u, u), mean(u, v), mean(v, v)
+	apart := uu - 2*uv + vv
+	offset := max(0, math.Pow(floats.Distance(meanU, meanV, 2), 2)-apart/float64(n))
+	s.common, s.slope, s.spread = offset/(offset+apart), uv/vv, uu/vv
+	s.cone = floats.Dot(meanU, meanU) - 2*uu/float64(n)
+	s.distances = pairCorrelation(u, v)
+	return s
+}
+
+// centre subtracts the mean row, and returns it.
+func centre(x *mat.Dense) []float64 {
+	n, p := x.Dims()
+	mean := make([]float64, p)
+	for i := range n {
+		floats.AddScaled(mean, 1/float64(n), x.RawRowView(i))
+	}
+	for i := range n {
+		floats.Sub(x.RawRowView(i), mean)
+	}
+	return mean
+}
+
+// pairCorrelation returns the correlation between the inner products of the
+// pairs of rows of u and those of v, or 0 if it is within five standard errors of 0.
+func pairCorrelation(u, v *mat.Dense) float64 {
+	var now, was []float64
+	for i := range u.RawMatrix().Rows {
+		for j := range i {
+			now, was = append(now, linalg.Dot(u.RawRowView(i), u.RawRowView(j))), append(was, linalg.Dot(v.RawRowView(i), v.RawRowView(j)))
+		}
+	}
+	if r := stat.Correlation(now, was, nil); r*math.Sqrt(float64(len(now))) > 5 {
+		return r
+	}
+	return 0
+}
+
+// related reports whether the rows still follow their earlier vectors. After a
+// rotation the slope is within about 0.2 of 0, and the turn near 2.
+func (s shape) related() bool { return s.slope > 0.3 || s.turn < 0.7 }
+
+// cause returns what the shape points to, with the evidence, or RowsChanged.
+func (s shape) cause() (Cause, string) {
+	// Slope/√spread is the correlation of u and v. A pull towards one vector scales
+	// the rows' differences down and keeps them; a rotation also moves their mean, but loses them.
+	drawn := s.common > 0.5 && s.slope < 0.9 && s.slope > 0.3*math.Sqrt(s.spread)
+	switch {
+	case s.rows < fewestShaped:
+	case drawn || s.spread < 0.1:
+		return Crowded, sprintf("the vectors were drawn towards one point, and keep %.0f%% of their differences", 100*max(0, s.slope))
+	case s.related():
+	case s.slope < -0.7:
+		return OtherSpace, "the vectors point the opposite way"
+	case s.distances > 0:
+		return OtherSpace, "the vectors are unrelated to their earlier ones, but lie towards each other as those did, as after a rotation or another model"
+	case s.cone < 0.03:
+		return Strays, "the vectors are unrelated to their earlier ones and to each other, as random ones are"
+	case s.common > 0.2:
+		return OtherSpace, "the vectors are unrelated to their earlier ones, and lie together in another part of the space, as another model's or placeholders would"
+	}
+	return RowsChanged, ""
+}
+
+// Alien charges new rows that are as far from the earlier ones as random vectors. Those of a model lie in a cone of their own.
+func (d *Docket) Alien(rows []int) {
+	rows = d.Open(rows)
+	n, sum, squares := float64(len(rows)), make([]float64, sketch.Width), 0.0
+	for _, i := range rows {
+		for j := range sum {
+			u := d.set.Ledger.At(i).Sketch.At(j)
+			sum[j], squares = sum[j]+u, squares+u*u
+		}
+	}
+	c := Charge{Cause: Strays, Rows: rows, What: "the id is new, and the vector is as far from every other as a random one"}
+	// The mean cosine of random pairs has a deviation of about 1/4n.
+	if cone := (floats.Dot(sum, sum) - squares) / (n * (n - 1)); cone > 0.03+1/n {
+		c.Cause, c.What = OtherSpace, "the ids are new, and their vectors are like each other, but as far from the earlier rows as random ones"
+	}
+	d.Bring(c)
+}
+
+// change describes a move that has no other name.
+func (s shape) change() string {
+	what := "the cosine with the earlier vector is about " + cosineText(s.turn)
+	switch {
+	case s.rows < fewestShaped:
+	case s.common > 0.5:
+		what += ", and most of the move is the same for all, as after centring or a new prompt"
+	case s.slope < 0.3:
+		what += ", as for another text"
+	}
+	return what + "; no more telling cause fits"
+}

@@ -1,0 +1,131 @@
+package movement
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/stats"
+)
+
+const (
+	// fitRows puts a median within 3% of its rank's place, 99 times in 100.
+	fitRows = 2000
+
+	// Arithmetic in another order, on another processor or in 16 bits turns a row to
+	// a cosine of 0.9999 or more. Any row may turn by 2 − 2·0.9995; but where the rows
+	// all point nearly one way, by no more than crowdedShare of their own
+	// spread, down to the least that sketches and bfloat16 need.
+	freeTurn, leastTurn, crowdedShare = 1e-3, 1e-4, 0.02
+
+	// coarsestGrid is the most, as a share of Tau, that a grid can explain. Eight bits
+	// with one scale move public sets by under 1%, and four bits by 7% or more.
+	coarsestGrid = 0.025
+	// Four bits move Gaussian rows by less than that, so a grid must also have fewestSteps
+	// up to its largest value. Four bits have 8, and unit rows times 127 have 15 at 1,536 dimensions.
+	fewestSteps = 10
+
+	// outlying is how many times the median move is far more than the rest: four
+	// times the distance, where rotations and new models give under three.
+	outlying = 16
+)
+
+// Fit returns the rule for a matching of two sets of one dimension.
+func Fit(m *sketch.Matching, o Options) Rule {
+	r := Rule{Scale: 1, unit: 1, directions: o.Directions}
+	earlier := m.Was.Sample(fitRows, m.Was.Directed)
+	if len(earlier) == 0 {
+		return r
+	}
+	r.unit = stats.MedianOf(earlier, func(j int) float64 { return m.Was.At(j).Length })
+	var gaps, turns []float64
+	for k := 1; k < len(earlier); k++ {
+		e, f := m.Was.At(earlier[k-1]), m.Was.At(earlier[k])
+		gaps, turns = append(gaps, sketch.Gap(e, f, r.before(e), r.before(f))), append(turns, e.Sketch.Turn(&f.Sketch))
+	}
+	r.Tau = stats.Median(gaps)
+	r.relative = max(leastTurn, min(freeTurn, crowdedShare*stats.Median(turns)))
+
+	if pairs := samplePairs(m); len(pairs) > 0 {
+		r.Scale = scaleOf(pairs, r.relative)
+		r.allowNoise(m, pairs, o)
+	}
+	return r
+}
+
+type pair struct{ now, was *sketch.Entry }
+
+// samplePairs returns some matched rows that have a direction in both sets.
+func samplePairs(m *sketch.Matching) (pairs []pair) {
+	directed := func(j int) bool { return m.Later(j) != sketch.None && m.Was.Directed(j) && m.Now.Directed(m.Later(j)) }
+	for _, j := range m.Was.Sample(fitRows, directed) {
+		pairs = append(pairs, pair{m.Now.At(m.Later(j)), m.Was.At(j)})
+	}
+	return pairs
+}
+
+// scaleOf returns the median ratio of lengths, over the rows that kept their
+// direction if a twentieth did. But if a twentieth are altogether as they were,
+// it is the others that changed, however many they are.
+func scaleOf(pairs []pair, free float64) float64 {
+	ratio := func(p pair) float64 { return p.now.Length / p.was.Length }
+	kept := 0
+	for _, p := range pairs {
+		if sketch.Gap(p.now, p.was, ratio(p), 1) <= free/10 {
+			kept++
+		}
+	}
+	steady := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return p.now.Sketch.Turn(&p.was.Sketch) > 3*free })
+	if 20*len(steady) < len(pairs) {
+		steady = pairs
+	}
+	if scale := stats.MedianOf(steady, ratio); 20*kept < len(pairs) && scale > 0 && stats.Finite(scale) {
+		return scale
+	}
+	return 1
+}
+
+// allowNoise widens the rule by what a grid explains, and by the median move if
+// that is itself small enough to be noise.
+func (r *Rule) allowNoise(m *sketch.Matching, pairs []pair, o Options) {
+	// One row in ten million has noise this many times the mean, as its sketch shows it.
+	freedom := float64(min(m.Now.Dims, sketch.Width))
+	tail := 1.25 * distuv.ChiSquared{K: freedom}.Quantile(1-1e-7) / freedom
+
+	// Rounding to a step h adds h²/12 for each value.
+	now, was := m.Now.Step/r.Scale/r.unit, m.Was.Step/r.unit
+	filled := stats.MedianOf(pairs, func(p pair) float64 { return float64(max(p.now.Filled, p.was.Filled)) })
+	grid := (now*now + was*was) / 12 * filled
+	largest := 0.0
+	for _, p := range pairs {
+		largest = max(largest, p.was.Largest()/r.unit)
+	}
+	if grid > coarsestGrid*r.Tau || largest < fewestSteps*max(now, was) {
+		// To take up so coarse a grid, or to leave it, is a change. On it, the least noise flips a few codes.
+		r.codes = m.Now.Step == 1
+		if grid = min(grid, coarsestGrid*r.Tau); max(now, was) > 2*min(now, was) {
+			grid, r.Coarsened = 0, now > was
+		}
+	}
+	r.perValue = tail * grid / max(filled, 1)
+
+	absolute := stats.MedianOf(pairs, func(p pair) float64 { return r.Gap(p.now, p.was) })
+	relative := stats.MedianOf(pairs, func(p pair) float64 { return r.Gap(p.now, p.was) / square(r.before(p.was)) })
+	// Real noise differs from row to row, hence twice the tail. Cutting to a grid
+	// adds four times what rounding to it does, hence five times the grid.
+	switch noise := relative <= 3*r.relative || absolute <= min(5*grid, coarsestGrid*r.Tau); {
+	case o.Outliers:
+		r.absolute, r.relative = max(outlying, 2*tail)*absolute, max(r.relative, max(outlying, 2*tail)*relative)
+	case noise && absolute > 1.5*grid:
+		r.absolute, r.relative = 2*tail*absolute, max(r.relative, 2*tail*relative)
+	}
+}
+
+// Options say what counts as a move.
+type Options struct {
+	// Directions compares rows as if each had length 1.
+	Directions bool
+	// Outliers counts only the rows that moved far more than the median one, however far that moved.
+	Outliers bool
+}

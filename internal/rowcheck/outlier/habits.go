@@ -1,0 +1,66 @@
+package outlier
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/stats"
+)
+
+// Habits are the bounds within which some sound rows keep. Other rows of the same model keep within them too.
+type Habits struct {
+	Shortest, Longest float64
+	// end is well under the number of values that nearly every row fills. Rows that are mostly zeros end in some by nature.
+	end float64
+	// axis is the sum of the sketches, and rim the product with it that 99 rows in 100 reach.
+	axis [sketch.Width]float64
+	rim  float64
+}
+
+// FitHabits returns the habits of the rows that have a direction, and that keep accepts.
+func FitHabits(l *sketch.Ledger, keep func(i int) bool) Habits {
+	var h Habits
+	var lengths, ends, along []float64
+	rows := l.Sample(fitRows, func(i int) bool { return l.Directed(i) && keep(i) })
+	for _, i := range rows {
+		e := l.At(i)
+		lengths, ends = append(lengths, e.Length), append(ends, float64(e.Filled))
+		for k := range h.axis {
+			h.axis[k] += e.Sketch.At(k)
+		}
+	}
+	for _, i := range rows {
+		along = append(along, h.along(l.At(i)))
+	}
+	h.Shortest, h.Longest, h.rim = stats.Quantile(lengths, 0), stats.Quantile(lengths, 1), stats.Quantile(along, 0.01)
+	if !l.Sparse {
+		h.end = 0.9*stats.Quantile(ends, 0.02) - 4
+	}
+	return h
+}
+
+func (h *Habits) along(e *sketch.Entry) float64 {
+	var sketch [sketch.Width]float64
+	spell(sketch[:], e, 1)
+	return floats.Dot(sketch[:], h.axis[:])
+}
+
+// OddLength reports whether a row is three times too long or too short, or was normalised where the others were not.
+func (h *Habits) OddLength(e *sketch.Entry) bool {
+	const room = 3
+	normalised := math.Abs(e.Length-1) < sameLength && h.OutOfRange(e)
+	return e.Directed() && (normalised || e.Length > room*h.Longest || room*e.Length < h.Shortest)
+}
+
+// OutOfRange reports whether a row is longer or shorter than any of the others, by more than rounding.
+func (h *Habits) OutOfRange(e *sketch.Entry) bool {
+	return e.Directed() && (e.Length > (1+otherLength)*h.Longest || (1+otherLength)*e.Length < h.Shortest)
+}
+
+// EndsEarly reports whether a dense row ends in more zeros than the others do.
+func (h *Habits) EndsEarly(e *sketch.Entry) bool { return e.Directed() && float64(e.Filled) <= h.end }
+
+// Outside reports whether a row's sketch lies outside the cone of the others. It is a hint, which a [Cloud] can confirm.
+func (h *Habits) Outside(e *sketch.Entry) bool { return e.Directed() && h.along(e) < h.rim }

@@ -1,0 +1,98 @@
+// Package outlier finds the damage that a set shows on its own, with no earlier
+// vectors to compare it with: odd lengths, one vector in many rows, near-copies and strays.
+package outlier
+
+import (
+	"math"
+	"slices"
+
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/stats"
+)
+
+// fitRows is the size of the sample that says what is usual for a set.
+const fitRows = 2000
+
+// Lengths says which lengths are in order for a set.
+type Lengths struct {
+	// Usual is the length that the rows share if Equal, and otherwise their median.
+	Usual float64
+	Equal bool
+	// Dwarfing is the least length of the rows that dwarf the rest, or +Inf.
+	Dwarfing float64
+}
+
+const (
+	// Rounding to bfloat16 or to eight bits leaves unit rows within sameLength of
+	// one length. OtherLength is ten times that, and far below any real mistake.
+	sameLength, otherLength = 0.005, 0.05
+
+	// Rows dwarf the rest if they are over dwarfs times the median length, where public
+	// sets reach 3.2, and also over apart times the next length down. A heavy tail has no such gap,
+	// but if it runs past extreme times the median, its rows over a tenth of that count.
+	dwarfs, apart, extreme = 30, 10, 1000
+)
+
+// FitLengths returns what is in order for the rows that are finite and not zero.
+func FitLengths(l *sketch.Ledger) Lengths {
+	var lengths []float64
+	for _, i := range l.Sample(fitRows, l.Directed) {
+		lengths = append(lengths, l.At(i).Length)
+	}
+	fit := Lengths{Usual: stats.Median(lengths)}
+	fit.Dwarfing = dwarfing(l, fit.Usual)
+	share := func(centre, width float64) float64 {
+		from, _ := slices.BinarySearch(lengths, centre*(1-width))
+		to, _ := slices.BinarySearch(lengths, centre*(1+width))
+		return float64(to-from) / float64(len(lengths))
+	}
+	// Lengths are equal if they form a spike, and not merely the top of a narrow hill.
+	spike := func(centre, least float64) bool {
+		in := share(centre, sameLength)
+		return len(lengths) >= minRows && in >= least && in >= 0.9*share(centre, otherLength/2)
+	}
+	switch {
+	case l.Step != 1 && spike(1, 0.1):
+		// Only normalising gives this length, so far fewer rows are evidence. Counts have it by chance.
+		fit.Usual, fit.Equal = 1, true
+	case spike(fit.Usual, 0.75):
+		fit.Equal = true
+	}
+	return fit
+}
+
+// dwarfing returns the length above the lowest gap that is high and wide enough.
+func dwarfing(l *sketch.Ledger, median float64) float64 {
+	var long []float64
+	below := median
+	for i := range l.Len() {
+		if length := l.At(i).Length; length > dwarfs*median {
+			long = append(long, length)
+		} else if length > below {
+			below = length
+		}
+	}
+	slices.Sort(long)
+	for _, length := range long {
+		if length > apart*below || length > extreme/10*median && long[len(long)-1] > extreme*median {
+			return length
+		}
+		below = length
+	}
+	return math.Inf(1)
+}
+
+// Odd reports whether a row's length is out of order. That of a zero or non-finite row is not.
+func (f Lengths) Odd(e *sketch.Entry) bool {
+	return e.Length >= f.Dwarfing || f.Equal && e.Directed() && math.Abs(e.Length/f.Usual-1) > otherLength
+}
+
+// Where lists the rows of a whole ledger whose entries pass a test.
+func Where(l *sketch.Ledger, test func(*sketch.Entry) bool) (rows []int) {
+	for i := range l.Len() {
+		if test(l.At(i)) {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}

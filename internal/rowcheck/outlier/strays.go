@@ -1,0 +1,97 @@
+package outlier
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/internal/stats"
+)
+
+// A Cloud is a sample of a set's directions, against which a row can be told from a random vector.
+//
+// A random direction in p dimensions has cosines of deviation 1/√p with any rows:
+// the largest of thousands is about 4/√p, and their mean square 1/p. Embeddings
+// lie in a cone, so theirs are larger. A stray is no closer to the rows than chance, by both figures.
+type Cloud struct {
+	// Strays lists the rows of the sample that are strays.
+	Strays []int
+	// Fringe counts the others that are within one and a half times the limit on the
+	// largest cosine. If there are many, the strays are only the end of a tail.
+	Fringe int
+
+	rows []direction
+	// A stray's largest cosine is under nearest, and its mean squared cosine under energy.
+	nearest, energy float64
+}
+
+// NewCloud returns the cloud of some dense rows, which are finite and not zero. It keeps them, and makes no copy.
+func NewCloud(rows [][]float64) *Cloud {
+	n, p := len(rows), len(rows[0])
+	c := &Cloud{rows: directionsOf(rows)}
+	cosines := cosinesWithin(c.rows)
+	nearest, energy := make([]float64, n), make([]float64, n)
+	for i := range n {
+		nearest[i], energy[i] = closeness(cosines.RawRowView(i))
+	}
+	// The limits also stay well under what is usual, so that rows which are all like
+	// random ones are not all strays. The upper quartile stays usual until three in four are.
+	c.nearest = min(5/math.Sqrt(float64(p)), 0.7*stats.Quantile(slices.Clone(nearest), 0.75))
+	c.energy = 0.2 * stats.Quantile(slices.Clone(energy), 0.75)
+	for i := range n {
+		if c.stray(nearest[i], energy[i]) {
+			c.Strays = append(c.Strays, i)
+		} else if nearest[i] < 1.5*c.nearest {
+			c.Fringe++
+		}
+	}
+	return c
+}
+
+func (c *Cloud) stray(nearest, energy float64) bool { return nearest < c.nearest && energy < c.energy }
+
+// closeness passes over the row itself and its copies up to rounding. If many rows
+// were one vector, they would set what is usual, and all the others would seem strays.
+func closeness(cosines []float64) (nearest, energy float64) {
+	const same = 0.9999
+	for _, c := range cosines {
+		if c < same {
+			nearest, energy = max(nearest, c), energy+c*c
+		}
+	}
+	return nearest, energy / float64(len(cosines))
+}
+
+// Among lists the strays among some rows.
+func (c *Cloud) Among(x mat.Matrix) (strays []int) {
+	all := directionsOf(rowsOf(x))
+	// Nearly every sound row is close enough to one of the first few, which spares it the rest.
+	first := cosinesBetween(all, c.rows[:min(len(c.rows), 48)])
+	var suspects []direction
+	var numbers []int
+	for i, d := range all {
+		if nearest, _ := closeness(first.RawRowView(i)); nearest < c.nearest {
+			suspects, numbers = append(suspects, d), append(numbers, i)
+		}
+	}
+	if len(suspects) == 0 {
+		return nil
+	}
+	cosines := cosinesBetween(suspects, c.rows)
+	for k, i := range numbers {
+		if c.stray(closeness(cosines.RawRowView(k))) {
+			strays = append(strays, i)
+		}
+	}
+	return strays
+}
+
+// Power returns the share of random vectors that would be found to be strays.
+func (c *Cloud) Power(rng *rand.Rand) float64 {
+	const trials = 100
+	random := mat.NewDense(trials, len(c.rows[0].Row), nil)
+	random.Apply(func(_, _ int, _ float64) float64 { return rng.NormFloat64() }, random)
+	return float64(len(c.Among(random))) / trials
+}
