@@ -72,13 +72,7 @@ func law(ctx context.Context, p *check.Pass) error {
 func (t trial) against(predicted []float64) check.Finding {
 	n := len(predicted)
 	measured := t.measured[:n]
-	mean, variance := stat.PopMeanVariance(floats.SubTo(make([]float64, n), measured, predicted), nil)
-	half := 1.0
-	if n > 1 {
-		// The spread is that with one more query, wrong by all its recall: so a few equal gaps claim no certainty.
-		half = stats.Student(n) * math.Sqrt((float64(n)*max(variance, 0)+1)/float64(n*n-1))
-	}
-	f := finding.Of(stats.Around(mean, half).Abs().Clip(0, 1), 0)
+	f := finding.Of(stats.BoundedMean(floats.SubTo(make([]float64, n), measured, predicted), -1, 1).Abs(), 0)
 	f.Case, f.Measured, f.Expected = t.codec, new(stat.Mean(measured, nil)), new(stat.Mean(predicted, nil))
 	f.Advice = fmt.Sprintf("%s has a recall of %.1f%% with %d queries, and the law gives %.1f%%; go by the measurement", t.option, 100**f.Measured, n, 100**f.Expected)
 	return f

@@ -9,7 +9,7 @@ import (
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/retrieval/search"
+	"example.com/embedverify/internal/stats"
 )
 
 // fell holds a recall to its baseline. A point is one neighbour lost in every ten queries for ten.
@@ -79,7 +79,7 @@ func ownTarget(ctx context.Context, p *check.Pass) error {
 		return err
 	}
 	k := p.Settings.Search.WithDefaults().K
-	own := option{codec: "own", rescore: 1, rows: c.Rows, recall: search.Mean(c.Recalls, k)}
+	own := option{codec: "own", rescore: 1, rows: c.Rows, recall: stats.MeanRecall(c.Recalls, k)}
 	p.Measure(own.measure(len(c.Recalls)))
 	p.Answer(fmt.Sprintf("Against a search of the reference, these vectors have %s.", own.account(k)))
 	if p.Settings.Search.MinRecall > 0 {

@@ -3,9 +3,9 @@ package drift
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
@@ -13,7 +13,7 @@ import (
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/retrieval/search"
+	"example.com/embedverify/internal/retrieval/topk"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -71,7 +71,7 @@ func corpusNeighbours(ctx context.Context, p *check.Pass) error {
 		return err
 	}
 	k := p.Settings.Search.WithDefaults().K
-	recall := search.Mean(c.Recalls, k)
+	recall := stats.MeanRecall(c.Recalls, k)
 	f := finding.Of(recall.Shortfall(1), 0)
 	f.Case, f.Measured, f.Expected, f.Advice = "whole corpus", &recall.Value, new(1.0), toKeepNeighbours
 	f.Note = fmt.Sprintf("recall@%d is %.1f%% for %s queries in %s rows", k, 100*recall.Value, display.Count(len(c.Recalls)), display.Count(c.Rows))
@@ -113,9 +113,9 @@ func neighbourLoss(want, got *mat.Dense) check.Finding {
 			}
 		}
 	}
-	// The second term covers a kind of row too rare to be in the sample: 5.3/n is the 99.5% bound on its share.
-	half := math.Hypot(stats.Z99*stat.StdDev(influence, nil)/math.Sqrt(float64(n)), 5.3/float64(n))
-	e := stats.Around(mean, half).Clip(0, 1)
+	floats.AddConst(mean-stat.Mean(influence, nil), influence)
+	e := stats.MeanRecall(influence, driftNearest) // The share lost has the interval of the share kept, mirrored.
+	e.Value = mean
 	return check.Finding{
 		Measured: new(1 - e.Value), Expected: new(1.0), Error: e.Value, Low: e.Low, High: e.High, Rows: n,
 		Plot: &check.Plot{Title: "Neighbours that survive", XLabel: "kept, of the ten nearest", YLabel: "share of rows", Series: []check.Series{bars}},
@@ -124,16 +124,11 @@ func neighbourLoss(want, got *mat.Dense) check.Finding {
 
 // nearestRows returns the rows other than self at the least distances, the nearest first.
 func nearestRows(distances []float64, self int) []int {
-	best := make([]int, 0, driftNearest+1)
+	best := topk.New(driftNearest)
 	for j, d := range distances {
-		at := len(best)
-		for at > 0 && d < distances[best[at-1]] {
-			at--
-		}
-		if j != self && at < driftNearest {
-			best = slices.Insert(best, at, j)
-			best = best[:min(len(best), driftNearest)]
+		if j != self && -d >= best.Floor() {
+			best.Offer(j, -d)
 		}
 	}
-	return best
+	return best.Rows()
 }

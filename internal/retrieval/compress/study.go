@@ -104,5 +104,5 @@ func (s *Study) Recalls(codec, rescore int) []float64 {
 
 // Recall returns the mean of Recalls, with its 99% interval.
 func (s *Study) Recall(codec, rescore int) stats.Estimate {
-	return search.Mean(s.Recalls(codec, rescore), s.K)
+	return stats.MeanRecall(s.Recalls(codec, rescore), s.K)
 }

@@ -22,6 +22,7 @@ import (
 
 	"example.com/embedverify/internal/linalg/f32"
 	"example.com/embedverify/internal/parallel"
+	"example.com/embedverify/internal/retrieval/topk"
 )
 
 const (
@@ -69,7 +70,7 @@ func NewCorpus(ctx context.Context, v Vectors, best [][]float64, rows int) (*Cor
 			}
 			sorted := slices.Clone(scores)
 			slices.Sort(sorted)
-			c.fields[i], c.near[i] = newField(best[i], sorted, rows), nearest(scores, sorted)
+			c.fields[i], c.near[i] = newField(best[i], sorted, rows), nearest(scores)
 			c.exact[i] = v.centred(i, c.near[i])
 		}
 		return nil
@@ -77,15 +78,12 @@ func NewCorpus(ctx context.Context, v Vectors, best [][]float64, rows int) (*Cor
 }
 
 // nearest returns the rows with the highest scores: at most an eighth, where that leaves eight.
-func nearest(scores, sorted []float64) []int {
-	count := min(nearRows, max(8, len(scores)/8), len(scores))
-	least, rows := sorted[len(sorted)-count], make([]int, 0, count)
+func nearest(scores []float64) []int {
+	best := topk.New(min(nearRows, max(8, len(scores)/8)))
 	for row, score := range scores {
-		if score >= least && len(rows) < count {
-			rows = append(rows, row)
-		}
+		best.Offer(row, score)
 	}
-	return rows
+	return best.Rows()
 }
 
 // Noises returns the deviation of a codec's error for each query, in units of the

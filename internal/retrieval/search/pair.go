@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/linalg/f32"
 	"example.com/embedverify/internal/retrieval/codec"
 )
 
@@ -68,7 +69,7 @@ func (p Pair) Compare(ctx context.Context) (*Comparison, error) {
 
 // compare takes the new side for the one codec of the reference's state.
 func (p Pair) compare(ctx context.Context, before, now side) (*Comparison, error) {
-	truth, was, err := before.search(ctx, p.K, nil)
+	truth, was, err := before.search(ctx, before.queries.Matrix(), p.K, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func (p Pair) compare(ctx context.Context, before, now side) (*Comparison, error
 			wanted[n.Key] = append(wanted[n.Key], want{query, &n.Coded[0]})
 		}
 	}
-	found, is, err := now.search(ctx, p.K, wanted)
+	found, is, err := now.search(ctx, now.queries.Matrix(), p.K, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -126,12 +127,12 @@ func (p Pair) open(ctx context.Context, s Side, queries *Queries) (side, error) 
 }
 
 // search makes an exact search, and fills in the scores that are wanted of the rows with some keys.
-func (s side) search(ctx context.Context, k int, wanted map[uint64][]want) (*State, Read, error) {
+func (s stream) search(ctx context.Context, queries f32.Matrix, k int, wanted map[uint64][]want) (*State, Read, error) {
 	plan, err := codec.NewPlan(nil, s.dims, s.metric, 0)
 	if err != nil {
 		return nil, Read{}, err
 	}
-	exact := newSearcher(plan, s.queries.Matrix(), sizesFor(k, k), 1)
+	exact := newSearcher(plan, queries, sizesFor(k, k), 1)
 	counts, origin, err := s.run(ctx, func() func(*block) {
 		w := exact.newWorker(s.blockRows())
 		return func(b *block) {

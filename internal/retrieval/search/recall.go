@@ -3,11 +3,7 @@ package search
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/combin"
-	"gonum.org/v1/gonum/stat/distuv"
-
-	"example.com/embedverify/internal/stats"
 )
 
 // Recalls returns, for each query, the share of its k nearest rows that are among
@@ -79,24 +75,4 @@ func (c cut) filled(places, above, on int) float64 {
 		empty += float64(places-above-in) * math.Exp(ways(on, in)+ways(c.tied-on, c.room-in)-ways(c.tied, c.room))
 	}
 	return float64(places) - empty
-}
-
-// Mean returns the mean of the queries' recalls at k, with its 99% interval.
-//
-// The interval is Student's, with the spread that one more query would bring if it
-// were as bad, or as good, as can be: so equal recalls do not claim certainty. It
-// is never narrower than Wilson's for independent neighbours.
-func Mean(recalls []float64, k int) stats.Estimate {
-	n := float64(len(recalls))
-	mean, variance := stat.PopMeanVariance(recalls, nil)
-	mean = min(mean, 1)
-	if n < 2 {
-		return stats.Estimate{Value: mean, High: 1}
-	}
-	t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.995)
-	reach := func(extreme float64) float64 {
-		return t * math.Sqrt((n*max(variance, 0)+(extreme-mean)*(extreme-mean))/(n*(n-1)))
-	}
-	least := stats.Wilson(mean, len(recalls)*k)
-	return stats.Estimate{Value: mean, Low: min(least.Low, mean-reach(0)), High: max(least.High, mean+reach(1))}.Clip(0, 1)
 }

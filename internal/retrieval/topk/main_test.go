@@ -1,0 +1,9 @@
+package topk
+
+import (
+	"testing"
+
+	"example.com/embedverify/internal/testenv"
+)
+
+func TestMain(m *testing.M) { testenv.Main(m) }
