@@ -35,10 +35,10 @@ func templated(run int) *checks.Words {
 }
 
 // drawnShares returns the measures of some runs, each with its own documents and seed.
-func drawnShares(t *testing.T, first int, oneDraw bool) map[string][]stats.Estimate {
+func drawnShares(t *testing.T, first int) map[string][]stats.Estimate {
 	shares := map[string][]stats.Estimate{}
 	for run := first; run < first+*drawRuns; run++ {
-		out := runWords(t, "*", checks.Settings{Seed: uint64(run), OneDraw: oneDraw}, templated(run))
+		out := runWords(t, "*", checks.Settings{Seed: uint64(run)}, templated(run))
 		for _, id := range []string{"exact", "f1", "hyperplane-share", "signals-exact", "accuracy"} {
 			m := wordsMeasure(t, out, id)
 			shares[id] = append(shares[id], stats.Estimate{Value: m.Value, Low: *m.Low, High: *m.High})
@@ -47,23 +47,20 @@ func drawnShares(t *testing.T, first int, oneDraw bool) map[string][]stats.Estim
 	return shares
 }
 
-// The truth is the mean of other runs. One draw for all documents is the control.
+// The truth is the mean of other runs.
 func TestIntervalsIncludeTheDraw(t *testing.T) {
-	others := drawnShares(t, 1+*drawRuns, false)
-	for _, oneDraw := range []bool{false, true} {
-		shares, misses := drawnShares(t, 1, oneDraw), 0
-		for _, id := range slices.Sorted(maps.Keys(shares)) {
-			truth := 0.0
-			for _, e := range others[id] {
-				truth += e.Value / float64(*drawRuns)
-			}
-			covered := len(slices.DeleteFunc(shares[id], func(e stats.Estimate) bool { return truth < e.Low || truth > e.High }))
-			t.Logf("one draw %t: %s covers %.3f in %d of %d", oneDraw, id, truth, covered, *drawRuns)
-			misses += *drawRuns - covered
+	shares, others, misses := drawnShares(t, 1), drawnShares(t, 1+*drawRuns), 0
+	for _, id := range slices.Sorted(maps.Keys(shares)) {
+		truth := 0.0
+		for _, e := range others[id] {
+			truth += e.Value / float64(*drawRuns)
 		}
-		// One unlucky run can miss on the three measures of documents at once.
-		if allowed := 3 + len(shares)**drawRuns/40; (misses > allowed) != oneDraw {
-			t.Errorf("one draw %t: %d intervals miss, against %d", oneDraw, misses, allowed)
-		}
+		covered := len(slices.DeleteFunc(shares[id], func(e stats.Estimate) bool { return truth < e.Low || truth > e.High }))
+		t.Logf("%s covers %.3f in %d of %d", id, truth, covered, *drawRuns)
+		misses += *drawRuns - covered
+	}
+	// One unlucky run can miss on the three measures of documents at once.
+	if allowed := 3 + len(shares)**drawRuns/40; misses > allowed {
+		t.Errorf("%d intervals miss, against %d", misses, allowed)
 	}
 }

@@ -36,12 +36,8 @@ func Fixed(table *mat.Dense) Vectors {
 
 // Rademacher returns random vectors for the corpus's words.
 func (c *Corpus) Rademacher(p *check.Pass, dims int) Vectors {
-	draws := randomDraws
-	if p.Settings.OneDraw {
-		draws = 1
-	}
-	return Vectors{dims, draws, func(i int) *mat.Dense {
-		stream := []int{i}[:min(i, 1)] // the first has no number, so that stored reports of one draw are reproduced
+	return Vectors{dims, randomDraws, func(i int) *mat.Dense {
+		stream := []int{i}[:min(i, 1)] // the first draw's stream has no number
 		return generators.RademacherVectors(seed.Rand(p.Settings.Seed, "recovery/rademacher", stream...), len(c.Words), dims)
 	}}
 }
