@@ -115,6 +115,7 @@ type tally struct {
 func (t *tally) add(s scanned) error {
 	t.Files, t.rows = append(t.Files, s.Files...), t.rows+s.rows
 	t.Name, t.Labels = cmp.Or(t.Name, s.Name), cmp.Or(t.Labels, s.Labels)
+	t.Metric, t.Index = cmp.Or(t.Metric, s.Metric), cmp.Or(t.Index, s.Index)
 	for _, warning := range s.Warnings {
 		if t.parts > 1 {
 			warning = s.name() + ": " + warning
