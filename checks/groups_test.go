@@ -32,13 +32,49 @@ func TestNearCopiesInflateNeitherAccuracyNorItsPrecision(t *testing.T) {
 	given := &generators.Set{X: found.X, Labels: found.Labels, Groups: names}
 	for note, set := range map[string]*generators.Set{"150 groups of near-copies": found, "150 given groups": given} {
 		got := checkSet(t, set, checks.Settings{}, "lssvm/accuracy").measures["accuracy"]
-		// Exact copies would give the originals' machine. The noise moves a few rows over the threshold.
-		if gap := max(math.Abs(*got.Low-*want.Low), math.Abs(*got.High-*want.High)); gap > 0.025 || !strings.Contains(got.Note, note) {
+		// Exact copies would give the originals' classifier. The noise moves a few rows over the threshold.
+		// Groups that were only found may also be topics, so their interval reaches up to the ungrouped accuracy.
+		high := *want.High
+		if set == found {
+			high = 1
+		}
+		if gap := max(math.Abs(*got.Low-*want.Low), math.Abs(got.Value-want.Value), math.Abs(*got.High-high)); gap > 0.025 || !strings.Contains(got.Note, note) {
 			t.Errorf("got [%.3f, %.3f] and %q; the originals give [%.3f, %.3f]", *got.Low, *got.High, got.Note, *want.Low, *want.High)
 		}
 		plain := checkSet(t, set, checks.Settings{Ungrouped: true}, "lssvm/accuracy").measures["accuracy"]
 		if *plain.Low < *want.High || plain.Note != "" || !strings.Contains(got.Note, fmt.Sprintf("%.1f%%", 100*plain.Value)) {
 			t.Errorf("ungrouped, the accuracy is %.3f, with the note %q; grouped, the note is %q", plain.Value, plain.Note, got.Note)
+		}
+	}
+}
+
+// Thirty topics of ten rows, whose labels have nothing to do with where they lie: new rows
+// of the same topics are all classified, and those of new topics are guessed.
+func TestTopicsAreNotCopiesAndTheIntervalSpansBothReadings(t *testing.T) {
+	topics, names := withCopies(mixtureSet(generators.PaperMixture(30, 64, 0))(t, 1), 10, 0.6)
+	list, err := checks.Select(checks.All(), []string{"lssvm/accuracy", "health/near-copies"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, groups := range [][]string{nil, names} {
+		topics.Groups = groups
+		out, err := checks.Run(t.Context(), list, checks.Settings{}, checks.Input{Set: topics})
+		if err != nil {
+			t.Fatal(err)
+		}
+		forecast, err := checks.Predict(t.Context(), checks.Settings{Twins: 3}, topics, checks.Grid{TrainSizes: []int{300}, Gammas: []float64{1000}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for id, out := range map[string]*checks.Outcome{"accuracy": out, "predict/accuracy": forecast} {
+			m := out.Measures[slices.IndexFunc(out.Measures, func(m checks.Measure) bool { return m.ID == id })]
+			asks := strings.Contains(strings.Join(out.Warnings, "\n"), "say which rows belong together")
+			if found := groups == nil; asks != found || (m.Value > 0.95) != found || *m.Low > 0.65 {
+				t.Errorf("%s with %d rows in given groups: %.3f in [%.3f, %.3f], and the warnings %q", id, len(groups), m.Value, *m.Low, *m.High, out.Warnings)
+			}
+		}
+		if r := out.Results[0]; r.Verdict != checks.Passed || *r.Error > 0.05 {
+			t.Errorf("%s: %s at %.3f", r.ID, r.Verdict, *r.Error)
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID: "lssvm/accuracy",
+	ID: "lssvm/accuracy", Method: 1,
 	Gate: check.Gate{
 		Topic: check.Soundness, Floor: true,
 		// One point is about the least that teams choose between models on.
@@ -30,9 +30,10 @@ var _ = check.Register(check.Check{
 	Doc: check.Doc{
 		Claim: "A classifier trained on these rows reaches the accuracy that you require.",
 		Method: "One LS-SVM for each class against the rest, with --gamma and --bandwidth; the highest score wins. Each row is scored by " +
-			"machines trained without its group: its near-copies, or the rows that --groups joins it with. With --groups none, that is " +
+			"classifiers trained without its group: its near-copies, or the rows that --groups joins it with. With --groups none, that is " +
 			"leave-one-out. The interval is Wilson's, widened because the rows' verdicts share one training set, and by the design effect " +
-			"of the groups. The error is the shortfall below --min-accuracy. Without that flag there is no verdict, only the measures " +
+			"of the groups. Without --groups, the vectors cannot say whether new rows will fall into the same clusters. If leaving out single rows, or " +
+			"looser clusters, gives an accuracy outside the interval, the interval spans that too. The error is the shortfall below --min-accuracy. Without that flag there is no verdict, only the measures " +
 			"accuracy, balanced-accuracy and majority-rate.",
 		Tolerance: "0, since the floor is yours.",
 		Failure: "The labels cannot be read from the vectors as well as you asked. Check that labels and rows are in the same order. " +
@@ -68,17 +69,24 @@ func runAccuracy(ctx context.Context, p *check.Pass) error {
 	k := lssvm.Scratch{Dense: linalg.New(n, n)}
 	k.Refill = func() { kernel.LowerRBF(k.Dense, t, p.Settings.Bandwidth) }
 	k.Refill()
-	given, single, err := lssvm.LeaveGroupsOut(k, s.Class, len(s.Names), p.Settings.Gamma, groups.Groups)
+	given, err := lssvm.LeaveOut(k, s.Class, len(s.Names), p.Settings.Gamma, groups.Groups, groups.Clusters)
 	if err != nil {
 		return check.BadInput(fmt.Errorf("%w; try a smaller --gamma", err))
 	}
-	plain, balanced := classAccuracies(given, s.Class, s.Sizes, groups.Groups)
-	ungrouped, _ := classAccuracies(single, s.Class, s.Sizes, nil)
+	single, _ := classAccuracies(given[0], s.Class, s.Sizes, nil)
+	plain, balanced := classAccuracies(given[1], s.Class, s.Sizes, groups.Groups)
+	clustered, _ := classAccuracies(given[2], s.Class, s.Sizes, groups.Clusters)
+	plain, spans := groups.Span(plain, single, clustered)
 	majority := float64(slices.Max(s.Sizes)) / float64(n)
-	accuracy := finding.Measure("accuracy", plain, check.Share, n)
-	accuracy.Note = groups.Explain(p, "accuracy", plain.Value, ungrouped.Value)
+	accuracy, byClass := finding.Measure("accuracy", plain, check.Share, n), finding.Measure("balanced-accuracy", balanced, check.Share, n)
+	accuracy.Note = groups.Explain(p, "accuracy", plain.Value, single.Value)
+	if spans {
+		prepared.AskForGroups(p, "accuracy", single.Value, clustered.Value)
+		// A baseline needs one interval that is narrow enough to show a fall.
+		byClass.Note = "its interval takes only near-copies for groups"
+	}
 	p.Measure(accuracy)
-	p.Measure(finding.Measure("balanced-accuracy", balanced, check.Share, n))
+	p.Measure(byClass)
 	p.Measure(check.Measure{ID: "majority-rate", Value: majority, Unit: check.Share, Rows: n})
 	if floor := p.Settings.MinAccuracy; floor > 0 {
 		f := finding.Of(plain.Shortfall(floor), n)

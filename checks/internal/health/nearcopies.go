@@ -22,7 +22,7 @@ const (
 )
 
 var _ = check.Register(check.Check{
-	ID: "health/near-copies", Unit: check.Share, Tolerance: mostCopies,
+	ID: "health/near-copies", Method: 1, Unit: check.Share, Tolerance: mostCopies,
 	Gate: check.Gate{
 		Topic: check.Soundness,
 		Error: check.Rule{Drift: copiesDrift / mostCopies, Proportion: copiesByGrowth, SameModel: true, Optional: true},
@@ -35,7 +35,8 @@ var _ = check.Register(check.Check{
 	Doc: check.Doc{
 		Claim: "Most rows have no near-copy.",
 		Method: "From 256 to 4,000 rows are looked up among all the rows, by the directions of their 32-dimensional projections. A row has a " +
-			"near-copy if another is within 0.4 of the squared distance to its 20th neighbour; exact repeats count. The error is the share " +
+			"near-copy if another is within 0.4 of the squared distance to its 20th neighbour, and within 0.1 of the mean squared " +
+			"distance, which the rows of one topic seldom are; exact repeats count. The error is the share " +
 			"that do, less the share that chance gives in as many dimensions as the rows fill near each other. The interval is binomial, over pairs of rows. " +
 			"The measure close-copies is the share with a copy within 0.04 of that squared distance, which few paraphrases are.",
 		Tolerance: "75%: a sound set may hold paraphrases in pairs, and no public one passes half. " +

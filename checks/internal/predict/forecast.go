@@ -24,8 +24,8 @@ type forecast struct {
 	beyond bool
 	// capped marks one that gains from a smaller κ, right down to the least that the pilot has.
 	capped bool
-	// grouped and single are the pilot's own accuracies at this κ, as in a ridgeRung.
-	grouped, single float64
+	// grouped, single and clustered are the pilot's own accuracies at this κ, as in a ridgeRung.
+	grouped, single, clustered float64
 }
 
 // The theory is a limit, and real rows are neither Gaussian nor independent.
@@ -60,6 +60,7 @@ func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (fore
 		// A pilot with no signal can score under chance, but on average no machine does.
 		accuracy: interval.Clip(1/float64(len(rows.Sizes)), 1), balanced: stat.Mean(scaled.Recall, nil),
 		grouped: at.linear(at.from.grouped, at.to.grouped), single: at.linear(at.from.single, at.to.single),
+		clustered: at.linear(at.from.clustered, at.to.clustered),
 	}
 	if at.beyond {
 		f.accuracy.High = 1
@@ -70,6 +71,15 @@ func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (fore
 	trained := min(max(math.Round(share*float64(size)), 1), float64(size-1)) / float64(size)
 	f.threshold = 2*share - 1 + scaled.Threshold + (trained-share)*(2-scaled.Gap)
 	return f, nil
+}
+
+// spanned returns the accuracy with an interval that allows for the other readings of the
+// pilot's clusters. Each is taken to move the forecast as far as it moves the pilot's own accuracy.
+func (f forecast) spanned(rows pilotRows) (accuracy stats.Estimate, spans bool) {
+	moved := func(own float64) stats.Estimate {
+		return f.accuracy.Minus(f.grouped-own).Clip(1/float64(len(rows.Sizes)), 1)
+	}
+	return rows.groups.Span(f.accuracy, moved(f.single), moved(f.clustered))
 }
 
 // forecast interpolates the forecasts of the two rungs. The scores of each are first brought to the

@@ -107,7 +107,8 @@ func choices(values []float64) [][]float64 {
 }
 
 func measureForecast(p *check.Pass, rows pilotRows, f forecast) {
-	m := finding.Measure("predict/accuracy", f.accuracy, check.Share, len(rows.Rows))
+	accuracy, _ := f.spanned(rows)
+	m := finding.Measure("predict/accuracy", accuracy, check.Share, len(rows.Rows))
 	m.Case = fmt.Sprintf("n=%d,gamma=%g,bandwidth=%g", f.size, f.gamma, f.bandwidth)
 	m.TrainSize, m.Gamma, m.Bandwidth = f.size, f.gamma, f.bandwidth
 	if len(rows.Sizes) == 2 {
@@ -145,6 +146,12 @@ func describePilot(p *check.Pass, rows pilotRows, forecasts []forecast) {
 		f := slices.MaxFunc(forecasts, func(a, b forecast) int { return cmp.Compare(a.single-a.grouped, b.single-b.grouped) })
 		p.Measure(check.Measure{ID: "predict/group-size", Value: rows.groups.MeanSize(n), Rows: n, Note: display.Join("; ",
 			"training rows are taken to be grouped as the pilot's are", rows.groups.Explain(p, "the pilot's own accuracy", f.grouped, f.single))})
+	}
+	for _, f := range slices.Backward(forecasts) {
+		if _, spans := f.spanned(rows); spans {
+			prepared.AskForGroups(p, "the pilot's own accuracy", f.single, f.clustered)
+			break
+		}
 	}
 	if !slices.ContainsFunc(forecasts, func(f forecast) bool { return f.accuracy.Low > majority }) {
 		p.Warn("the pilot does not show that any of these machines beats always guessing the larger class")

@@ -42,9 +42,9 @@ type ridgeRung struct {
 	norm float64
 	// unscaled is the accuracy at the pilot's own noise, and effect the design effect of its groups.
 	unscaled, effect float64
-	// grouped and single are the shares of rows that score highest for their own
-	// class, with their group left out, and with only themselves.
-	grouped, single float64
+	// grouped, single and clustered are the shares of rows that score highest for their
+	// own class, with their group left out, with only themselves, and with their cluster.
+	grouped, single, clustered float64
 }
 
 func newRung(rows pilotRows, fit *pilot.Fit) *ridgeRung {
@@ -54,6 +54,7 @@ func newRung(rows pilotRows, fit *pilot.Fit) *ridgeRung {
 		norm:      mat.Norm(fit.Scores, 2),
 		effect:    rows.groups.DesignEffect(right),
 		grouped:   stat.Mean(right, nil), single: stat.Mean(hits(fit.Ungrouped, rows.Class), nil),
+		clustered: stat.Mean(hits(fit.Clustered, rows.Class), nil),
 	}
 	leads := fit.Leads()
 	leads.Effect = r.effect

@@ -16,7 +16,7 @@ type search struct {
 }
 
 func newSearch(rows pilotRows) *search {
-	return &search{rows, pilot.New(rows.X, rows.Class, rows.groups.Groups), map[float64]*ridgePath{}}
+	return &search{rows, pilot.New(rows.X, rows.Class, rows.groups.Groups).WithClusters(rows.groups.Clusters), map[float64]*ridgePath{}}
 }
 
 func (s *search) path(bandwidth float64) *ridgePath {

@@ -17,6 +17,9 @@ type Grouping struct {
 	stats.Groups
 	// Given is set if the user named the groups. Otherwise they are near-copies.
 	Given bool
+	// Clusters are looser than near-copies. Each may be a topic, into which new rows will
+	// fall, or a document, into which they will not. The vectors alone cannot say which.
+	Clusters stats.Groups
 }
 
 // Groups is the grouping of the prepared rows.
@@ -49,7 +52,7 @@ var PairGroups = check.Shared[Grouping]{Compute: func(ctx context.Context, p *ch
 		}
 	}
 	g, err := Groups.Get(ctx, p)
-	return Grouping{g.Among(rows), g.Given}, err
+	return Grouping{g.Among(rows), g.Given, g.Clusters.Among(rows)}, err
 }}
 
 // GroupRows groups some rows of a set, whose classes and squared distances are
@@ -59,7 +62,7 @@ func GroupRows(s check.Settings, names []string, rows, class []int, squared *mat
 	case s.Ungrouped:
 		return Grouping{}
 	case names == nil:
-		return Grouping{Groups: nearCopies(squared, class)}
+		return nearCopies(squared, class)
 	}
 	var members stats.Groups
 	number := map[string]int{}
@@ -69,30 +72,22 @@ func GroupRows(s check.Settings, names []string, rows, class []int, squared *mat
 		}
 		members[number[names[i]]] = append(members[number[names[i]]], k)
 	}
-	return Grouping{slices.DeleteFunc(members, func(rows []int) bool { return len(rows) < 2 }), true}
+	return Grouping{Groups: slices.DeleteFunc(members, func(rows []int) bool { return len(rows) < 2 }), Given: true}
 }
-
-// longestChain is the most rows in a group that is found. No row has as many as
-// nearcopy.Neighbour near-copies, so a far larger group is a chain of mere
-// neighbours. In five dimensions or fewer, such chains span the set.
-const longestChain = 5 * nearcopy.Neighbour
 
 // nearCopies finds the groups that are copies of an item, and not a whole class.
 // A row of a small class has its 20th neighbour in another class, and beside that
-// its whole class may be near. Its yardstick is the median row of its class instead.
-func nearCopies(squared *mat.Dense, class []int) stats.Groups {
-	sizes, neighbour := classSizes(class), make([]int, len(class))
+// its whole class may be near. So it is compared with no row past the median one of its class.
+func nearCopies(squared *mat.Dense, class []int) Grouping {
+	sizes, farthest := classSizes(class), make([]int, len(class))
 	for i, c := range class {
-		neighbour[i] = min(nearcopy.Neighbour, sizes[c]/2)
+		farthest[i] = sizes[c] / 2
 	}
-	group, count := nearcopy.Groups(squared, neighbour)
-	members := make(stats.Groups, count)
-	for i, g := range group {
-		members[g] = append(members[g], i)
-	}
-	return slices.DeleteFunc(members, func(rows []int) bool {
-		return len(rows) < 2 || len(rows) > longestChain || len(majorities(rows, class, sizes)) > 0
-	})
+	// No row has MostRows near-copies, so a larger group is a chain of mere
+	// neighbours. In five dimensions or fewer, such chains span the set.
+	tooLarge := func(rows []int) bool { return len(rows) > nearcopy.MostRows || len(majorities(rows, class, sizes)) > 0 }
+	copies, clusters := nearcopy.Find(squared, farthest)
+	return Grouping{Groups: slices.DeleteFunc(copies, tooLarge), Clusters: slices.DeleteFunc(clusters, tooLarge)}
 }
 
 func classSizes(class []int) []int {
@@ -152,15 +147,37 @@ func (g Grouping) String() string {
 	return fmt.Sprintf("%d rows are in %d %s", rows, len(g.Groups), kind)
 }
 
+// notableChange is the least change of an accuracy that a baseline heeds.
+const notableChange = 0.01
+
 // Explain says how leaving out whole groups changed an accuracy, or returns ""
-// if it did not. A change of a point, the least that a baseline heeds, is also a warning.
+// if it did not. A notable change is also a warning.
 func (g Grouping) Explain(p *check.Pass, what string, grouped, single float64) string {
 	if grouped == single {
 		return ""
 	}
 	note := fmt.Sprintf("%v, each left out whole; one row at a time (--groups none) gives %.1f%%", g, 100*single)
-	if max(grouped-single, single-grouped) >= 0.01 {
+	if max(grouped-single, single-grouped) >= notableChange {
 		p.Warn(fmt.Sprintf("%s is %.1f%%: %s", what, 100*grouped, note))
 	}
 	return note
+}
+
+// Span widens an accuracy's interval to take in each other reading that lies outside it: single
+// leaves out one row at a time, and clustered leaves out whole clusters. It reports whether it
+// did. Groups that the user gave leave no doubt.
+func (g Grouping) Span(accuracy, single, clustered stats.Estimate) (wide stats.Estimate, spans bool) {
+	wide = accuracy
+	for _, other := range []stats.Estimate{single, clustered} {
+		if !g.Given && (other.Value < accuracy.Low || other.Value > accuracy.High) {
+			wide.Low, wide.High, spans = min(wide.Low, other.Low), max(wide.High, other.High), true
+		}
+	}
+	return wide, spans
+}
+
+// AskForGroups warns that an accuracy depends on how the rows' clusters are read.
+func AskForGroups(p *check.Pass, what string, single, clustered float64) {
+	p.Warn(fmt.Sprintf("the rows come in clusters: %s is %.1f%% if new rows fall into the same ones, as with topics, and %.1f%% if they do not, "+
+		"as with documents. The interval spans both; say which rows belong together with --groups, or give --groups none", what, 100*single, 100*clustered))
 }

@@ -35,14 +35,23 @@ func LeaveOneOutAll(k *mat.Dense, class []int, count int, gamma float64) ([]int,
 	return given, err
 }
 
-// LeaveGroupsOut returns the classes of [LeaveOneOutAll] twice: from machines that
-// saw no row of the row's group, and from those that lacked only the row itself.
-// Groups lists the rows of each group, and none may hold them all. With the
-// ridge held at n/γ, group G scores yG − (HGG)⁻¹(Hy)G.
+// LeaveGroupsOut is [LeaveOut] for one grouping.
 func LeaveGroupsOut(k Kernel, class []int, count int, gamma float64, groups [][]int) (grouped, single []int, err error) {
-	s, err := invert(k, gamma)
+	given, err := LeaveOut(k, class, count, gamma, groups)
 	if err != nil {
 		return nil, nil, err
+	}
+	return given[1], given[0], nil
+}
+
+// LeaveOut returns the classes of [LeaveOneOutAll], and then for each grouping those from
+// classifiers that saw no row of the row's group. A grouping lists the rows of each group,
+// and no group may hold them all. A row that it does not list keeps its class from the
+// grouping before. With the ridge held at n/γ, group G scores yG − (HGG)⁻¹(Hy)G.
+func LeaveOut(k Kernel, class []int, count int, gamma float64, groupings ...[][]int) ([][]int, error) {
+	s, err := invert(k, gamma)
+	if err != nil {
+		return nil, err
 	}
 	n := len(class)
 	y, alpha, scores := mat.NewDense(n, count, nil), mat.NewDense(n, count, nil), mat.NewDense(n, count, nil)
@@ -59,20 +68,23 @@ func LeaveGroupsOut(k Kernel, class []int, count int, gamma float64, groups [][]
 		alpha.SetCol(c, m.Alpha)
 		scores.SetCol(c, s.withoutEach(labels, m))
 	}
-	single = winners(scores)
-	for _, rows := range groups {
-		inverse, err := s.invertBlock(rows)
-		if err != nil {
-			return nil, nil, fmt.Errorf("the LS-SVM at γ = %g has no solution without a group of %d rows: %w", gamma, len(rows), err)
-		}
-		for a, i := range rows {
-			scores.SetRow(i, y.RawRowView(i))
-			for b, j := range rows {
-				linalg.Axpy(-inverse.At(a, b), alpha.RawRowView(j), scores.RawRowView(i))
+	given := [][]int{winners(scores)}
+	for _, groups := range groupings {
+		for _, rows := range groups {
+			inverse, err := s.invertBlock(rows)
+			if err != nil {
+				return nil, fmt.Errorf("the LS-SVM at γ = %g has no solution without a group of %d rows: %w", gamma, len(rows), err)
+			}
+			for a, i := range rows {
+				scores.SetRow(i, y.RawRowView(i))
+				for b, j := range rows {
+					linalg.Axpy(-inverse.At(a, b), alpha.RawRowView(j), scores.RawRowView(i))
+				}
 			}
 		}
+		given = append(given, winners(scores))
 	}
-	return winners(scores), single, nil
+	return given, nil
 }
 
 // winners returns the column of each row's highest score.

@@ -20,8 +20,8 @@ type Fit struct {
 	Scores *mat.Dense
 	// Noise is the variance, over training sets, of the row's score for its own class less that for the column's.
 	Noise *mat.Dense
-	// Ungrouped is what Scores would be if only the row itself were left out.
-	Ungrouped *mat.Dense
+	// Ungrouped is what Scores would be if only the row itself were left out, and Clustered if its whole cluster were.
+	Ungrouped, Clustered *mat.Dense
 
 	// weights are those of each row's score, and clean the residuals of the fit to unlimited rows, by class.
 	weights, clean *mat.Dense
@@ -49,16 +49,18 @@ func (k *Kernel) Fit(penalty float64) (*Fit, error) {
 		y.RawRowView(i)[c]++
 	}
 	left := linalg.Mul(h, y)
-	alone := mat.DenseCopyOf(left)
-	for i := range n {
-		floats.Scale(1/h.At(i, i), alone.RawRowView(i))
+	if fit.Ungrouped, err = p.scoresWithout(partition(n, nil), h, y, left); err != nil {
+		return nil, err
+	}
+	if fit.Clustered, err = p.scoresWithout(p.clusters, h, y, left); err != nil {
+		return nil, err
 	}
 	for _, rows := range p.groups {
 		if err := leaveOut(rows, h, left); err != nil {
 			return nil, err
 		}
 	}
-	fit.Scores, fit.Ungrouped = p.scores(y, left, p.groups), p.scores(y, alone, partition(n, nil))
+	fit.Scores = p.scores(y, left, p.groups)
 	for i := range n {
 		w := h.RawRowView(i)
 		floats.Scale(1/math.Sqrt(1+linalg.Dot(w, w)+p.crossTerms(w)), left.RawRowView(i))
@@ -91,9 +93,8 @@ func (p *Pilot) traces(h *mat.Dense, penalty float64) ridge.Resolvent {
 // and its rows of Hy into its residuals. The intercept's share of each weight is
 // left out, since a training set of given class sizes has a fixed mean label.
 func leaveOut(rows []int, h, left *mat.Dense) error {
-	inverse := mat.NewDense(len(rows), len(rows), nil)
-	inverse.Apply(func(a, b int, _ float64) float64 { return h.At(rows[a], rows[b]) }, inverse)
-	if err := linalg.Invert(inverse); err != nil {
+	inverse, err := invertBlock(h, rows)
+	if err != nil {
 		return err
 	}
 	multiplyRows(inverse, h, rows)
@@ -107,6 +108,26 @@ func leaveOut(rows []int, h, left *mat.Dense) error {
 		}
 	}
 	return nil
+}
+
+// scoresWithout returns the scores with each part of a partition left out in turn, from H and Hy.
+func (p *Pilot) scoresWithout(parts [][]int, h, y, hy *mat.Dense) (*mat.Dense, error) {
+	left := mat.DenseCopyOf(hy)
+	for _, rows := range parts {
+		inverse, err := invertBlock(h, rows)
+		if err != nil {
+			return nil, err
+		}
+		multiplyRows(inverse, left, rows)
+	}
+	return p.scores(y, left, parts), nil
+}
+
+// invertBlock returns (HGG)⁻¹ for the rows G.
+func invertBlock(h *mat.Dense, rows []int) (*mat.Dense, error) {
+	inverse := mat.NewDense(len(rows), len(rows), nil)
+	inverse.Apply(func(a, b int, _ float64) float64 { return h.At(rows[a], rows[b]) }, inverse)
+	return inverse, linalg.Invert(inverse)
 }
 
 // multiplyRows replaces some rows of a by their product with b.

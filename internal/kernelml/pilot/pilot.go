@@ -19,7 +19,9 @@ type Pilot struct {
 	class []int
 	sizes []float64
 	// groups lists the rows of every group, those of one row included, and joined those of two or more.
-	groups, joined           [][]int
+	groups, joined [][]int
+	// clusters is another partition, for Fit.Clustered.
+	clusters                 [][]int
 	squared, factor, inverse *mat.Dense
 }
 
@@ -29,6 +31,7 @@ func New(x *mat.Dense, class []int, groups [][]int) *Pilot {
 	n := len(class)
 	p := &Pilot{class: class, squared: linalg.New(n, n), factor: linalg.New(n, n), inverse: linalg.New(n, n)}
 	p.joined, p.groups, p.sizes = groups, partition(n, groups), make([]float64, slices.Max(class)+1)
+	p.clusters = p.groups
 	for _, c := range class {
 		p.sizes[c]++
 	}
@@ -41,6 +44,14 @@ func New(x *mat.Dense, class []int, groups [][]int) *Pilot {
 		row := p.squared.RawRowView(i)
 		floats.AddScaledTo(row, lengths, -2, row)
 		floats.AddConst(length, row)
+	}
+	return p
+}
+
+// WithClusters gives the pilot another list of groups, which decides only Fit.Clustered. Nil leaves it the groups.
+func (p *Pilot) WithClusters(clusters [][]int) *Pilot {
+	if len(clusters) > 0 {
+		p.clusters = partition(len(p.class), clusters)
 	}
 	return p
 }

@@ -5,65 +5,97 @@ package nearcopy
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/internal/retrieval/topk"
 )
 
-// Two rows are near-copies if their squared distance is under Ratio times that
+// Two rows are in one cluster if their squared distance is under Ratio times that
 // from either to its Neighbour-th nearest row. In k dimensions a row has such a
 // neighbour by chance with probability 1 − (1 − Ratio^(k/2))^(Neighbour−1): 2% at
-// k = 15, but nearly 1 at k ≤ 4, where the groups mean nothing.
+// k = 15, but nearly 1 at k ≤ 4, where the clusters mean nothing.
 const (
 	Neighbour = 20
 	Ratio     = 0.4
 )
 
-// Groups returns the group of each row, and how many groups there are, given
-// the squared distances between the rows. Groups are the connected components of
-// the near-copies, numbered by their first rows; a row without one is a group of
-// its own. So is every row of a set that has no Neighbour-th neighbour.
+// TauShare is the share of τ, the mean squared distance between rows, that
+// near-copies must also be within. Noisy copies lie at 0.01 to 0.08 τ and
+// paraphrases at 0.07 τ, while the rows of a small topic lie at about 0.25 τ.
+const TauShare = 0.1
+
+// A row with Neighbour copies or more has only copies for neighbours. It is compared
+// with its MostRows-th nearest row instead, at CloseRatio, which parts noise from a paraphrase.
+const (
+	MostRows   = 5 * Neighbour
+	CloseRatio = Ratio / 10
+)
+
+// Find returns the rows of each group of near-copies and of each cluster, given
+// the squared distances between the rows. Both are connected components of two
+// rows or more, and every group lies within a cluster. A set that has no
+// Neighbour-th neighbour has neither.
 //
-// Each row is judged by its neighbour of the given rank, which is at most Neighbour.
-func Groups(squared *mat.Dense, neighbour []int) (group []int, count int) {
-	n := len(neighbour)
-	reach := make([]float64, n)
-	for i := 0; i < n && n > Neighbour; i++ {
-		nearest := make(Nearest, 0, Neighbour+1) // the row itself is the first
-		for _, d := range squared.RawRowView(i) {
-			nearest.Offer(d)
-		}
-		reach[i] = Ratio * nearest[neighbour[i]]
+// Row i is compared with no neighbour past its farthest[i]-th, which must exist.
+func Find(squared *mat.Dense, farthest []int) (copies, clusters [][]int) {
+	n := len(farthest)
+	if n <= Neighbour {
+		return nil, nil
 	}
-	group = slices.Repeat([]int{-1}, n)
-	for first := range group {
-		if group[first] >= 0 {
+	reach := make([]float64, n)
+	for i := range reach {
+		row := squared.RawRowView(i)
+		near := toNeighbour(row, min(Neighbour, farthest[i]))
+		reach[i] = Ratio * near
+		if near < CloseRatio*floats.Max(row) { // seldom, which spares the longer search
+			if far := CloseRatio * toNeighbour(row, min(MostRows, farthest[i])); near < far {
+				reach[i] = far
+			}
+		}
+	}
+	clusters = components(squared, reach)
+	tau := mat.Sum(squared) / float64(n*(n-1))
+	for i := range reach {
+		reach[i] = min(reach[i], TauShare*tau)
+	}
+	return components(squared, reach), clusters
+}
+
+// toNeighbour returns a row's distance to its neighbour of a rank, from all its distances.
+func toNeighbour(distances []float64, rank int) float64 {
+	near := topk.New(rank + 1) // the row itself is the first
+	limit := -near.Floor()
+	for j, d := range distances {
+		if d < limit {
+			near.Offer(j, -d)
+			limit = -near.Floor()
+		}
+	}
+	return limit
+}
+
+// components joins two rows if each is within the other's reach. Rows and components both rise.
+func components(squared *mat.Dense, reach []float64) (found [][]int) {
+	seen := make([]bool, len(reach))
+	for first := range seen {
+		if seen[first] {
 			continue
 		}
-		group[first] = count
-		for queue := []int{first}; len(queue) > 0; queue = queue[1:] {
-			i := queue[0]
-			for j, d := range squared.RawRowView(i) {
-				if group[j] < 0 && d < min(reach[i], reach[j]) {
-					group[j], queue = count, append(queue, j)
+		seen[first] = true
+		rows := []int{first}
+		for k := 0; k < len(rows); k++ {
+			own := reach[rows[k]]
+			for j, d := range squared.RawRowView(rows[k]) {
+				if d < own && d < reach[j] && !seen[j] {
+					seen[j], rows = true, append(rows, j)
 				}
 			}
 		}
-		count++
-	}
-	return group, count
-}
-
-// Nearest holds the least distances offered to it, rising, as many as its capacity.
-type Nearest []float64
-
-// Offer keeps d if it is among the least so far.
-func (n *Nearest) Offer(d float64) {
-	s := *n
-	if len(s) == cap(s) {
-		if d >= s[len(s)-1] {
-			return
+		if len(rows) > 1 {
+			slices.Sort(rows)
+			found = append(found, rows)
 		}
-		s = s[:len(s)-1]
 	}
-	at, _ := slices.BinarySearch(s, d)
-	*n = slices.Insert(s, at, d)
+	return found
 }

@@ -11,46 +11,38 @@ import (
 )
 
 // copies returns the squared distances between n rows, of which row i is a noisy copy of original i mod originals.
-func copies(n, originals int) *mat.Dense {
+func copies(n, originals int, noise float64) *mat.Dense {
 	const p = 60
 	rng, x := seed.Rand(1, "copies"), mat.NewDense(n, p, nil)
-	for i := range n {
-		for j := range p {
-			if v := rng.NormFloat64(); i < originals {
-				x.Set(i, j, v)
-			} else {
-				x.Set(i, j, x.At(i%originals, j)+0.2*v)
-			}
-		}
-	}
+	centres := mat.NewDense(originals, p, nil)
+	centres.Apply(func(_, _ int, _ float64) float64 { return rng.NormFloat64() }, centres)
+	x.Apply(func(i, j int, _ float64) float64 { return centres.At(i%originals, j) + noise*rng.NormFloat64() }, x)
 	squared := mat.NewDense(n, n, nil)
 	kernel.SquaredDistances(squared, x)
 	return squared
 }
 
 func TestGroupsAreThePlantedOnes(t *testing.T) {
-	for _, c := range []struct{ rows, originals, want int }{
-		{300, 300, 300}, {300, 100, 100}, {300, 280, 280}, {300, 15, 15},
-		{Neighbour, 10, Neighbour}, {1, 1, 1},
+	for _, c := range []struct {
+		rows, originals  int
+		noise            float64
+		copies, clusters int
+	}{
+		{300, 300, 0.2, 0, 0}, {300, 100, 0.2, 100, 100}, {300, 280, 0.2, 20, 20}, {300, 15, 0.2, 15, 15},
+		{1000, 20, 0.05, 20, 20}, // more copies than Neighbour
+		{300, 30, 0.55, 0, 30},   // topics
+		{Neighbour, 10, 0.2, 0, 0}, {1, 1, 0.2, 0, 0},
 	} {
-		group, count := Groups(copies(c.rows, c.originals), slices.Repeat([]int{Neighbour}, c.rows))
-		if count != c.want {
-			t.Fatalf("%+v: %d groups", c, count)
+		groups, clusters := Find(copies(c.rows, c.originals, c.noise), slices.Repeat([]int{c.rows - 1}, c.rows))
+		if len(groups) != c.copies || len(clusters) != c.clusters {
+			t.Errorf("%+v: %d groups and %d clusters", c, len(groups), len(clusters))
 		}
-		for i, g := range group {
-			if g != i%c.want {
-				t.Fatalf("%+v: row %d is in group %d", c, i, g)
+		for _, rows := range groups {
+			for k, i := range rows {
+				if i != rows[0]+k*c.originals {
+					t.Fatalf("%+v: the group %v", c, rows)
+				}
 			}
 		}
-	}
-}
-
-func TestNearestKeepsTheLeast(t *testing.T) {
-	n := make(Nearest, 0, 3)
-	for _, d := range []float64{5, 1, 9, 4, 1, 7} {
-		n.Offer(d)
-	}
-	if !slices.Equal(n, Nearest{1, 1, 4}) {
-		t.Errorf("kept %v", n)
 	}
 }

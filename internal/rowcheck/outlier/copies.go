@@ -5,11 +5,13 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/linalg"
 	"example.com/embedverify/internal/parallel"
+	"example.com/embedverify/internal/retrieval/topk"
 	"example.com/embedverify/internal/rowcheck/nearcopy"
 	"example.com/embedverify/internal/stats"
 )
@@ -37,7 +39,7 @@ func (c Copies) Count() int {
 func FindCopies(ctx context.Context, l *sketch.Ledger, pairs int) (Copies, error) {
 	const batch = 128
 	c := Copies{Probed: l.Sample(max(256, pairs/max(1, l.Len())), l.Directed)}
-	near := make([]neighbours, len(c.Probed))
+	near := slices.Repeat([]neighbours{{K: nearcopy.Neighbour}}, len(c.Probed))
 	err := parallel.For(ctx, (len(near)+batch-1)/batch, func(_, b int) error {
 		from, to := b*batch, min(len(near), (b+1)*batch)
 		return findNeighbours(ctx, l, c.Probed[from:to], near[from:to])
@@ -45,67 +47,58 @@ func FindCopies(ctx context.Context, l *sketch.Ledger, pairs int) (Copies, error
 	if err != nil {
 		return c, err
 	}
-	var growth []float64
+	limit := nearcopy.TauShare * meanDistance(l, c.Probed)
+	var growth, ratios []float64
 	for k, n := range near {
-		c.Of = append(c.Of, n.firstCopy(nearcopy.Ratio))
-		if n.firstCopy(closeRatio) != sketch.None {
+		var farthest float64 // stays 0 in a set too small to have that neighbour
+		if len(n.Entries) == n.K {
+			farthest = -n.Floor()
+		}
+		reach := min(nearcopy.Ratio*farthest, limit)
+		c.Of = append(c.Of, firstWithin(n, reach))
+		if firstWithin(n, min(nearcopy.CloseRatio*farthest, limit)) != sketch.None {
 			c.Close = append(c.Close, c.Probed[k])
 		}
-		if len(n) == farthest && n[farthest/2-1].turn > sameTurn {
-			growth = append(growth, math.Log(n[farthest-1].turn/n[farthest/2-1].turn))
+		if farthest > 0 && -n.Entries[n.K/2-1].Score > sameDistance {
+			growth, ratios = append(growth, math.Log(farthest/-n.Entries[n.K/2-1].Score)), append(ratios, reach/farthest)
 		}
 	}
 	// In k dimensions twice the neighbours lie within 2^(2/k) times the squared distance.
 	if len(growth) > 0 {
 		halfDims := math.Ln2 / stats.Median(growth)
-		c.Chance = 1 - math.Pow(1-math.Pow(nearcopy.Ratio, halfDims), nearcopy.Neighbour-1)
+		for _, ratio := range ratios {
+			c.Chance += (1 - math.Pow(1-math.Pow(ratio, halfDims), nearcopy.Neighbour-1)) / float64(len(ratios))
+		}
 	}
 	return c, nil
 }
 
-const (
-	farthest = nearcopy.Neighbour
-	// sameTurn is the rounding of a sketch, with room: rows this close are copies however many they are.
-	sameTurn = 1e-6
-	// closeRatio parts another processor's noise from a paraphrase, which mostly lies between it and nearcopy.Ratio.
-	closeRatio = nearcopy.Ratio / 10
-)
+// sameDistance is the rounding of a sketch, with room: rows this close are copies however many they are.
+const sameDistance = 1e-6
 
-type neighbour struct {
-	row  int
-	turn float64
-}
+// neighbours holds a row's nearest, whose scores are their squared distances, negated.
+type neighbours = topk.List[struct{}]
 
-// neighbours holds a row's nearest, the nearest first; of equal ones, the lowest rows.
-type neighbours []neighbour
-
-// offer adds a neighbour, in place of the farthest if the list is full, and returns the distance that the next must be under.
-func (n *neighbours) offer(next neighbour) float64 {
-	if len(*n) < farthest {
-		*n = append(*n, next)
-	}
-	list, at := *n, len(*n)-1
-	for ; at > 0 && next.turn < list[at-1].turn; at-- {
-		list[at] = list[at-1]
-	}
-	if list[at] = next; len(list) < farthest {
-		return math.Inf(1)
-	}
-	return list[farthest-1].turn
-}
-
-// firstCopy returns the lowest row within a share of the squared distance to the farthest.
-func (n neighbours) firstCopy(ratio float64) int {
-	reach, first := sameTurn, sketch.None
-	if len(n) >= nearcopy.Neighbour {
-		reach = max(reach, ratio*n[nearcopy.Neighbour-1].turn)
-	}
-	for _, other := range n {
-		if other.turn < reach && (first == sketch.None || other.row < first) {
-			first = other.row
+// firstWithin returns the lowest of the neighbours that are within a squared distance.
+func firstWithin(n neighbours, reach float64) int {
+	first := sketch.None
+	for _, other := range n.Entries {
+		if -other.Score < max(reach, sameDistance) && (first == sketch.None || other.Row < first) {
+			first = other.Row
 		}
 	}
 	return first
+}
+
+// meanDistance returns τ, the mean squared distance between the sketches of some rows.
+func meanDistance(l *sketch.Ledger, rows []int) float64 {
+	var squares float64
+	mean, row := make([]float64, sketch.Width), make([]float64, sketch.Width)
+	for _, i := range rows {
+		squares += spell(row, l.At(i), 1/float64(len(rows))) / float64(len(rows))
+		floats.Add(mean, row)
+	}
+	return 2 * (squares - floats.Dot(mean, mean))
 }
 
 // findNeighbours finds the nearest of some rows among all, a block at a time.
@@ -133,7 +126,8 @@ func findNeighbours(ctx context.Context, l *sketch.Ledger, rows []int, near []ne
 			limit := limits[k]
 			for m, v := range products.RawRowView(k)[:len(held)] {
 				if v < limit && held[m] != i {
-					limit = near[k].offer(neighbour{held[m], v + own[k]}) - own[k]
+					near[k].Offer(held[m], -v-own[k])
+					limit = -near[k].Floor() - own[k]
 				}
 			}
 			limits[k] = limit
