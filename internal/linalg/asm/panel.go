@@ -11,8 +11,11 @@ const panelBytes = 128
 
 // panelKernels generates the routines of package f32 that set rows against a panel.
 func panelKernels() {
-	product("productAVX2", 6, 32, func() reg.VecVirtual { return build.YMM() })
-	product("productAVX512", 12, 64, func() reg.VecVirtual { return build.ZMM() })
+	for _, b := range []block{{"AVX2", 6, 32, ymm}, {"AVX512", 12, 64, zmm}} {
+		b.product()
+		b.fixedProduct()
+	}
+	nearest()
 	agreeAVX2()
 	agreeAVX512()
 	reach()
@@ -28,6 +31,7 @@ func cleared(count int, vector func() reg.VecVirtual) []reg.VecVirtual {
 }
 
 func ymm() reg.VecVirtual { return build.YMM() }
+func zmm() reg.VecVirtual { return build.ZMM() }
 
 // repeated returns a vector with the same 32 bits in every lane.
 func repeated(bits uint32) reg.VecVirtual {
@@ -36,59 +40,6 @@ func repeated(bits uint32) reg.VecVirtual {
 	build.VMOVD(scalar, v.AsX())
 	build.VPBROADCASTD(v.AsX(), v)
 	return v
-}
-
-// product generates c = a·b for a block of c that is rows high and two vectors
-// wide. Only b is packed: the rows of a are read where they lie, three from each
-// pointer, so a stream of rows is never copied.
-func product(name string, rows, width int, vector func() reg.VecVirtual) {
-	function(name, "func(depth int, a *float32, down int, b, c *float32, stride int)")
-	depth, down, b := integer("depth"), integer("down"), integer("b")
-	build.SHLQ(operand.U8(2), down)
-	triples := []reg.Register{integer("a")}
-	for len(triples) < rows/3 {
-		next := build.GP64()
-		build.LEAQ(operand.Mem{Base: triples[len(triples)-1], Index: down, Scale: 2}, next)
-		build.ADDQ(down, next)
-		triples = append(triples, next)
-	}
-	entry := func(i, k int) operand.Mem {
-		if i%3 == 0 {
-			return at(triples[i/3], 4*k)
-		}
-		return operand.Mem{Base: triples[i/3], Index: down, Scale: uint8(i % 3), Disp: 4 * k}
-	}
-	sums := cleared(2*rows, vector)
-	steps := func(count int) func() {
-		return func() {
-			for k := range count {
-				right := [2]reg.VecVirtual{vector(), vector()}
-				for j := range right {
-					build.VMOVUPS(at(b, k*panelBytes+j*width), right[j])
-				}
-				for i := range rows {
-					left := vector()
-					build.VBROADCASTSS(entry(i, k), left)
-					for j := range right {
-						build.VFMADD231PS(right[j], left, sums[2*i+j])
-					}
-				}
-			}
-			advance(4*count, triples...)
-			advance(panelBytes*count, b)
-		}
-	}
-	loop("four", depth, 4, steps(4))
-	loop("one", depth, 1, steps(1))
-
-	c, stride := integer("c"), integer("stride")
-	build.SHLQ(operand.U8(2), stride)
-	for i := range rows {
-		build.VMOVUPS(sums[2*i], at(c, 0))
-		build.VMOVUPS(sums[2*i+1], at(c, width))
-		build.ADDQ(stride, c)
-	}
-	leave()
 }
 
 const agreeSignature = "func(rows, words int, a, b *uint32, c *float32)"
@@ -125,7 +76,7 @@ func agree(width int, vector func() reg.VecVirtual, count func(bits, sum reg.Vec
 
 func agreeAVX512() {
 	function("agreeAVX512", agreeSignature)
-	agree(64, func() reg.VecVirtual { return build.ZMM() }, func(bits, sum reg.VecVirtual) {
+	agree(64, zmm, func(bits, sum reg.VecVirtual) {
 		build.VPOPCNTD(bits, bits)
 		build.VPADDD(bits, sum, sum)
 	}, func(reg.VecVirtual) {})

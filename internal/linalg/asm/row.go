@@ -17,6 +17,13 @@ func rowKernels() {
 		build.VSUBPD(y, x, x)
 		build.VFMADD231PD(x, x, sum)
 	})
+	fastSum("fastDotAVX2", func(x reg.VecVirtual, y operand.Mem, sum reg.VecVirtual) { build.VFMADD231PS(y, x, sum) })
+	fastSum("fastSquaredDistanceAVX2", func(x reg.VecVirtual, y operand.Mem, sum reg.VecVirtual) {
+		build.VSUBPS(y, x, x)
+		build.VFMADD231PS(x, x, sum)
+	})
+	subtract()
+	fix()
 	narrow()
 	scale()
 	half()
@@ -49,6 +56,50 @@ func wideSum(name string, add func(x, y, sum reg.VecVirtual)) {
 		}
 	}, x, y)
 	returnTotal(sums)
+}
+
+// fastSum generates a sum over pairs of values, in 32 lanes of float32.
+func fastSum(name string, add func(x reg.VecVirtual, y operand.Mem, sum reg.VecVirtual)) {
+	function(name, "func(n int, x, y *float32) float32")
+	x, y, sums := integer("x"), integer("y"), zeros()
+	each(func(offset int) { add(load(x, offset), at(y, offset), sums[offset/32]) }, x, y)
+	build.VADDPS(sums[1], sums[0], sums[0])
+	build.VADDPS(sums[3], sums[2], sums[2])
+	build.VADDPS(sums[2], sums[0], sums[0])
+	total := build.XMM()
+	build.VEXTRACTF128(operand.U8(1), sums[0], total)
+	build.VADDPS(sums[0].AsX(), total, total)
+	build.VHADDPS(total, total, total)
+	build.VHADDPS(total, total, total)
+	build.VZEROUPPER()
+	build.Store(total, build.ReturnIndex(0))
+	build.RET()
+}
+
+func subtract() {
+	function("subtractAVX2", "func(n int, y, x, dst *float32)")
+	y := integer("y")
+	mapped(func(v reg.VecVirtual, offset int) { build.VSUBPS(at(y, offset), v, v) }, y)
+}
+
+// fix generates dst = by·x, rounded to 16-bit integers with ties to even.
+func fix() {
+	function("fixAVX2", "func(n int, by, x *float32, dst *int16)")
+	by, x, dst := build.YMM(), integer("x"), integer("dst")
+	build.VBROADCASTSS(at(integer("by"), 0), by)
+	loop("next", integer("n"), 16, func() {
+		halves := [2]reg.VecVirtual{build.YMM(), build.YMM()}
+		for i, v := range halves {
+			build.VMULPS(at(x, 32*i), by, v)
+			build.VCVTPS2DQ(v, v)
+		}
+		build.VPACKSSDW(halves[1], halves[0], halves[0])
+		build.VPERMQ(operand.U8(0xd8), halves[0], halves[0]) // packing interleaves the two
+		build.VMOVUPS(halves[0], at(dst, 0))
+		advance(64, x)
+		advance(32, dst)
+	})
+	leave()
 }
 
 func narrow() {

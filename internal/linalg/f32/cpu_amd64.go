@@ -11,11 +11,11 @@ func available() []kernel {
 	if !hasAVX2 {
 		return []kernel{portable}
 	}
-	narrow := kernel{"AVX2", tileBy(productAVX2), 6, 16, agreeBy(agreeAVX2), reachVector}
-	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
+	narrow := kernel{"AVX2", tileBy(productAVX2), fixedBy(fixedProductAVX2), 6, 16, agreeBy(agreeAVX2), reachVector, nearestVector}
+	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512BW {
 		return []kernel{narrow, portable}
 	}
-	wide := kernel{"AVX-512", tileBy(productAVX512), 12, 32, narrow.agree, reachVector}
+	wide := kernel{"AVX-512", tileBy(productAVX512), fixedBy(fixedProductAVX512), 12, 32, narrow.agree, reachVector, nearestVector}
 	if cpu.X86.HasAVX512VPOPCNTDQ {
 		wide.agree = agreeBy(agreeAVX512)
 	}
@@ -26,6 +26,16 @@ func tileBy(tile func(int, *float32, int, *float32, *float32, int)) func(int, []
 	return func(depth int, a []float32, down int, b, c []float32, stride int) {
 		tile(depth, &a[0], down, &b[0], &c[0], stride)
 	}
+}
+
+func fixedBy(tile func(int, *int16, int, *int16, *float32, *float32, *float32)) fixedTile {
+	return func(pairs int, a []int16, down int, b []int16, rowUnits, laneUnits, c []float32) {
+		tile(pairs, &a[0], down/2, &b[0], &rowUnits[0], &laneUnits[0], &c[0])
+	}
+}
+
+func nearestVector(p Panel, best *[Lanes]int32, c Centroids) {
+	nearestAVX2(c.Count(), c.Dims, &c.Data[0], &p[:c.Dims*Lanes][0], &best[0])
 }
 
 func agreeBy(agree func(int, int, *uint32, *uint32, *float32)) func(BitPanel, []float32, Bits) {

@@ -52,6 +52,55 @@ func TestEveryKernelMultipliesAndCounts(t *testing.T) {
 	}
 }
 
+func fixedOf(m Matrix) Fixed {
+	f := NewFixed(m.Rows, m.Cols)
+	for i := range m.Rows {
+		f.Set(i, m.Row(i))
+	}
+	return f
+}
+
+func TestEveryKernelKeepsTheBoundInFixedPoint(t *testing.T) {
+	for _, k := range available() {
+		for _, shape := range shapes {
+			m, q := gaussian(1, shape[0]+2, shape[1]), gaussian(2, Lanes-1, shape[1])
+			Scale(q.Row(0), m.Row(0), -1e12) // the largest sum
+			clear(m.Row(1))
+			m.Row(2)[0] = 1e9 // the largest value
+			products := make([]float32, roundUp(m.Rows, TileRows)*Lanes)
+			k.mulFixed(&fixedOf(q).Pack()[0], products, fixedOf(m))
+			for i := range m.Rows {
+				for j := range q.Rows {
+					x, y := m.Row(i), q.Row(j)
+					if got, want := float64(products[i*Lanes+j]), Dot(x, y); !(math.Abs(got-want) <= FixedError(m.Cols)*Norm(x)*Norm(y)) {
+						t.Fatalf("%s, %v: product (%d, %d) is %g, want %g", k.name, shape, i, j, got, want)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestEveryKernelFindsTheFirstNearestCentroid(t *testing.T) {
+	for _, k := range available() {
+		for _, dims := range []int{1, 3, 8, 50} {
+			points, places, c := gaussian(1, Lanes, dims), gaussian(2, 15, dims), NewCentroids(30, dims)
+			for i := range c.Count() {
+				c.Set(i, places.Row(i%places.Rows))
+			}
+			best := [Lanes]int32{29}
+			k.nearest(Pack(points)[0], &best, c)
+			for j, got := range best {
+				for i := range places.Rows {
+					if int(got) >= places.Rows || Distance(points.Row(j), c.At(i)) < Distance(points.Row(j), c.At(int(got)))-1e-4 {
+						t.Fatalf("%s, %d dimensions: lane %d has centroid %d, and %d is nearer", k.name, dims, j, got, i)
+					}
+				}
+			}
+		}
+	}
+}
+
 func plainly(x, y []float32) (product float64, differ float32) {
 	for k := range x {
 		product += float64(x[k]) * float64(y[k])
@@ -92,13 +141,14 @@ func TestRowsRoundAsTheirValuesDo(t *testing.T) {
 		wide[i] = float64(x[i]) / 3
 	}
 	for name, do := range map[string]func(dst []float32, from, to int){
-		"half":   func(dst []float32, i, j int) { RoundHalf(dst, x[i:j]) },
-		"brain":  func(dst []float32, i, j int) { RoundBrain(dst, x[i:j]) },
-		"levels": func(dst []float32, i, j int) { RoundLevels(dst, x[i:j], low[i:], step[i:]) },
-		"scale":  func(dst []float32, i, j int) { Scale(dst, x[i:j], 0.3) },
-		"narrow": func(dst []float32, i, j int) { Narrow(dst, wide[i:j], 0.7) },
-		"low":    func(dst []float32, i, j int) { Extend(dst, make([]float32, j-i), x[i:j]) },
-		"high":   func(dst []float32, i, j int) { Extend(make([]float32, j-i), dst, x[i:j]) },
+		"half":     func(dst []float32, i, j int) { RoundHalf(dst, x[i:j]) },
+		"brain":    func(dst []float32, i, j int) { RoundBrain(dst, x[i:j]) },
+		"levels":   func(dst []float32, i, j int) { RoundLevels(dst, x[i:j], low[i:], step[i:]) },
+		"scale":    func(dst []float32, i, j int) { Scale(dst, x[i:j], 0.3) },
+		"subtract": func(dst []float32, i, j int) { Subtract(dst, x[i:j], low[i:]) },
+		"narrow":   func(dst []float32, i, j int) { Narrow(dst, wide[i:j], 0.7) },
+		"low":      func(dst []float32, i, j int) { Extend(dst, make([]float32, j-i), x[i:j]) },
+		"high":     func(dst []float32, i, j int) { Extend(make([]float32, j-i), dst, x[i:j]) },
 	} {
 		got, want := make([]float32, len(x)), make([]float32, len(x))
 		do(got, 0, len(x))
@@ -130,6 +180,9 @@ func TestSums(t *testing.T) {
 		if got := Dot(x, y); math.Abs(got-xy) > 1e-10 {
 			t.Errorf("Dot of %d values is %g, want %g", m.Cols, got, xy)
 		}
+		if dot, square := float64(FastDot(x, y)), float64(FastSquaredDistance(x, y)); math.Abs(dot-xy)+math.Abs(square-(xx+yy-2*xy)) > 1e-5*(xx+yy) {
+			t.Errorf("the fast sums of %d values are %g and %g, want %g and %g", m.Cols, dot, square, xy, xx+yy-2*xy)
+		}
 		if got, want := Distance(x, y), math.Sqrt(xx+yy-2*xy); math.Abs(got-want) > 1e-10 {
 			t.Errorf("Distance of %d values is %g, want %g", m.Cols, got, want)
 		}
@@ -147,6 +200,21 @@ func BenchmarkMul(b *testing.B) {
 				}
 			}
 			b.ReportMetric(2*120*1024*768*float64(b.N)/float64(b.Elapsed()), "GFLOP/s")
+		})
+	}
+}
+
+func BenchmarkMulFixed(b *testing.B) {
+	f, panels := fixedOf(gaussian(1, 120, 768)), fixedOf(gaussian(2, 1024, 768)).Pack()
+	dst := make([]float32, f.Rows*Lanes)
+	for _, k := range available() {
+		b.Run(k.name, func(b *testing.B) {
+			for b.Loop() {
+				for i := range panels {
+					k.mulFixed(&panels[i], dst, f)
+				}
+			}
+			b.ReportMetric(2*120*1024*768*float64(b.N)/float64(b.Elapsed()), "GOP/s")
 		})
 	}
 }

@@ -8,7 +8,16 @@ package f32
 func productAVX2(depth int, a *float32, down int, b *float32, c *float32, stride int)
 
 //go:noescape
+func fixedProductAVX2(depth int, a *int16, down int, b *int16, rowUnits *float32, laneUnits *float32, c *float32)
+
+//go:noescape
 func productAVX512(depth int, a *float32, down int, b *float32, c *float32, stride int)
+
+//go:noescape
+func fixedProductAVX512(depth int, a *int16, down int, b *int16, rowUnits *float32, laneUnits *float32, c *float32)
+
+//go:noescape
+func nearestAVX2(count int, depth int, centroids *float32, panel *float32, best *int32)
 
 //go:noescape
 func agreeAVX2(rows int, words int, a *uint32, b *uint32, c *float32)
@@ -24,6 +33,18 @@ func dotAVX2(n int, x *float32, y *float32) float64
 
 //go:noescape
 func distanceAVX2(n int, x *float32, y *float32) float64
+
+//go:noescape
+func fastDotAVX2(n int, x *float32, y *float32) float32
+
+//go:noescape
+func fastSquaredDistanceAVX2(n int, x *float32, y *float32) float32
+
+//go:noescape
+func subtractAVX2(n int, y *float32, x *float32, dst *float32)
+
+//go:noescape
+func fixAVX2(n int, by *float32, x *float32, dst *int16)
 
 //go:noescape
 func narrowAVX2(n int, scale float64, x *float64, dst *float32)

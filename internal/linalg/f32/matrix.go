@@ -1,5 +1,5 @@
-// Package f32 is the linear algebra of a search: rows of float32 values, or of
-// bits, stream past queries that are packed once. It has kernels for AVX-512,
+// Package f32 is the linear algebra of a search: rows of float32 values, of
+// 16-bit integers or of bits stream past queries that are packed once. It has kernels for AVX-512,
 // AVX2 and any other processor.
 //
 // Nothing here starts a goroutine. What is computed for a row depends on that
@@ -41,6 +41,18 @@ func FromRows(rows [][]float32) Matrix {
 
 // Row returns row i, in place.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
+
+// Mean returns the mean of the rows.
+func (m Matrix) Mean() []float32 {
+	sum, mean := make([]float64, m.Cols), make([]float32, m.Cols)
+	for i := range m.Rows {
+		for k, x := range m.Row(i) {
+			sum[k] += float64(x)
+		}
+	}
+	Narrow(mean, sum, 1/float64(max(m.Rows, 1)))
+	return mean
+}
 
 // Bits holds rows of bits, in 32-bit words.
 type Bits struct {

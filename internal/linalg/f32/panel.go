@@ -30,7 +30,7 @@ func pack[P ~[]T, T float32 | uint32](rows, depth int, row func(int) []T) []P {
 
 // Mul writes the inner product of row i of m and lane j to dst[i·stride + j].
 // Dst has room for whole tiles. The sums are in float32, so each is within
-// (Cols + 1)·2⁻²⁴ of the product of the two lengths.
+// (Cols + 1)·2⁻²⁴ of the product of the two norms.
 func (p Panel) Mul(dst []float32, stride int, m Matrix) { fastest.mul(p, dst, stride, m) }
 
 // Project does dst = m·bᵀ, where the panels hold the rows of b.
@@ -61,9 +61,11 @@ type kernel struct {
 	name string
 	// tile does c = a·b for rows × lanes entries of c. Down and stride are the strides of a and c.
 	tile        func(depth int, a []float32, down int, b, c []float32, stride int)
+	fixed       fixedTile
 	rows, lanes int
 	agree       func(p BitPanel, dst []float32, b Bits)
 	reach       func(b Bound, masks []uint32, scores []float32, floor *[Lanes]float32)
+	nearest     func(p Panel, best *[Lanes]int32, c Centroids)
 }
 
 var fastest = available()[0]
@@ -78,7 +80,7 @@ func (k *kernel) mul(p Panel, dst []float32, stride int, m Matrix) {
 	}
 }
 
-var portable = kernel{"portable", tilePortable, 2, 4, agreePortable, reachPortable}
+var portable = kernel{"portable", tilePortable, fixedPortable, 2, 4, agreePortable, reachPortable, nearestPortable}
 
 func tilePortable(depth int, a []float32, down int, b, c []float32, stride int) {
 	var s0, s1, s2, s3, t0, t1, t2, t3 float32

@@ -45,6 +45,42 @@ func Distance(x, y []float32) float64 {
 	return math.Sqrt(sum)
 }
 
+// FastDot returns xᵀy, summed in float32 as an index sums it.
+func FastDot(x, y []float32) (sum float32) {
+	y, n := y[:len(x)], whole(len(x))
+	if n > 0 {
+		sum = fastDotAVX2(n, &x[0], &y[0])
+	}
+	for i := n; i < len(x); i++ {
+		sum += x[i] * y[i]
+	}
+	return sum
+}
+
+// FastSquaredDistance returns ‖x − y‖², summed in float32.
+func FastSquaredDistance(x, y []float32) (sum float32) {
+	y, n := y[:len(x)], whole(len(x))
+	if n > 0 {
+		sum = fastSquaredDistanceAVX2(n, &x[0], &y[0])
+	}
+	for i := n; i < len(x); i++ {
+		sum += (x[i] - y[i]) * (x[i] - y[i])
+	}
+	return sum
+}
+
+// Subtract does dst = x − y. Dst may be x.
+func Subtract(dst, x, y []float32) {
+	dst, y = dst[:len(x)], y[:len(x)]
+	n := whole(len(x))
+	if n > 0 {
+		subtractAVX2(n, &y[0], &x[0], &dst[0])
+	}
+	for i := n; i < len(x); i++ {
+		dst[i] = x[i] - y[i]
+	}
+}
+
 // Narrow does dst = scale·x.
 func Narrow(dst []float32, x []float64, scale float64) {
 	dst, n := dst[:len(x)], whole(len(x))
