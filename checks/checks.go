@@ -9,6 +9,7 @@ import (
 	_ "example.com/embedverify/checks/internal/gaussian" // registers its checks
 	_ "example.com/embedverify/checks/internal/health"   // registers its checks
 	_ "example.com/embedverify/checks/internal/recovery" // registers its checks
+	_ "example.com/embedverify/checks/internal/search"   // registers its checks
 	_ "example.com/embedverify/checks/internal/sensing"  // registers its checks
 	_ "example.com/embedverify/checks/internal/theorems" // registers its checks
 )

@@ -21,6 +21,7 @@ type (
 	Words      = check.Words
 	Corpus     = check.Corpus
 	Search     = check.Search
+	Results    = check.Results
 	Theorems   = check.Theorems
 	Settings   = check.Settings
 	Plot       = check.Plot
@@ -36,14 +37,17 @@ type (
 
 // The needs, units, topics, row effects, verdicts and marks of package [check].
 const (
-	NeedsSet       = check.NeedsSet
-	NeedsReference = check.NeedsReference
-	NeedsEarlier   = check.NeedsEarlier
-	NeedsIDs       = check.NeedsIDs
-	NeedsCorpus    = check.NeedsCorpus
-	NeedsCodecs    = check.NeedsCodecs
-	NeedsWords     = check.NeedsWords
-	NeedsNothing   = check.NeedsNothing
+	NeedsSet        = check.NeedsSet
+	NeedsReference  = check.NeedsReference
+	NeedsEarlier    = check.NeedsEarlier
+	NeedsIDs        = check.NeedsIDs
+	NeedsCorpus     = check.NeedsCorpus
+	NeedsCodecs     = check.NeedsCodecs
+	NeedsQueries    = check.NeedsQueries
+	NeedsIndex      = check.NeedsIndex
+	NeedsJudgements = check.NeedsJudgements
+	NeedsWords      = check.NeedsWords
+	NeedsNothing    = check.NeedsNothing
 
 	Plain     = check.Plain
 	Share     = check.Share

@@ -96,7 +96,7 @@ func censusRow(r *Row) summary.Row {
 }
 
 func censusSource(o Origin) summary.Source {
-	s := summary.Source{Format: o.Format, DType: o.DType, Column: o.Column, Skipped: o.Skipped, Warnings: o.Warnings}
+	s := summary.Source{Format: o.Format, DType: o.DType, Column: o.Column, Skipped: o.Skipped, Warnings: o.Warnings, Metric: o.Metric, IndexKind: o.Index}
 	for _, f := range o.Files {
 		s.Files = append(s.Files, summary.File(f))
 	}

@@ -11,7 +11,7 @@ import (
 // of their named columns. A consumer may scan several parts at once.
 type Shards []Source
 
-// Scan implements [Source]. The origin joins those of the parts.
+// Scan implements [Source]. The origin joins those of the parts. After an error it has only the Metric and the Index.
 func (s Shards) Scan(ctx context.Context, yield func(*Row) error) (Origin, error) {
 	whole := tally{parts: len(s)}
 	for _, part := range s {
@@ -26,7 +26,7 @@ func (s Shards) Scan(ctx context.Context, yield func(*Row) error) (Origin, error
 			err = whole.add(read)
 		}
 		if err != nil {
-			return Origin{}, err
+			return Origin{Metric: cmp.Or(whole.Metric, read.Metric), Index: cmp.Or(whole.Index, read.Index)}, err
 		}
 	}
 	return whole.Origin, nil

@@ -48,6 +48,9 @@ func groups() []group {
 		{checks.NeedsIDs, "Checks that need ids", "verify data FILE --ids IDS --baseline OLD.json"},
 		{checks.NeedsCorpus, "Checks of a search", "verify compress FILE"},
 		{checks.NeedsCodecs, "Checks of the codecs", "verify compress FILE"},
+		{checks.NeedsQueries, "Checks of the queries", "verify search FILE --queries FILE"},
+		{checks.NeedsIndex, "Checks of an index", "verify search STORE, or FILE --index FILE"},
+		{checks.NeedsJudgements, "Checks of relevance", "verify search FILE --queries FILE --qrels FILE"},
 		{checks.NeedsWords, "Checks of word vectors", "verify words TABLE"},
 		{checks.NeedsNothing, "Theorems, on generated data", "verify theory"},
 	}

@@ -46,6 +46,8 @@ type inspection struct {
 	Rows        int                 `json:"rows"`
 	Dims        int                 `json:"dims"`
 	DType       string              `json:"dtype"`
+	Metric      string              `json:"metric,omitempty"`
+	Index       string              `json:"index,omitempty"`
 	Sum         *float64            `json:"sum"`
 	Head        []*float64          `json:"head"`
 	Norms       map[string]*float64 `json:"norms"`
@@ -68,7 +70,7 @@ func inspectionOf(s *rowsummary.Summary) inspection {
 		return &x
 	}
 	in := inspection{
-		Files: []string{}, Format: s.Format, Column: s.Column, Rows: s.Rows, Dims: s.Dims, DType: s.DType,
+		Files: []string{}, Format: s.Format, Column: s.Column, Rows: s.Rows, Dims: s.Dims, DType: s.DType, Metric: s.Metric, Index: s.IndexKind,
 		Sum: finite(s.Sum), Head: []*float64{}, Labels: s.Labels, Unlabelled: s.Unlabelled,
 		Norms: map[string]*float64{"min": finite(s.Norms.Min), "mean": finite(s.Norms.Mean), "max": finite(s.Norms.Max)},
 		Nulls: s.Nulls, NonFinite: s.NonFinite.Count, Zero: s.Zero.Count, Repeats: s.Repeats.Count,
@@ -112,6 +114,8 @@ func inspectionLines(s *rowsummary.Summary) [][2]string {
 		{"column", s.Column},
 		{"shape", fmt.Sprintf("%s × %d", display.Count(s.Rows), s.Dims)},
 		{"type", s.DType},
+		{"metric", s.Metric},
+		{"index", s.IndexKind},
 		{"first row", strings.Join(head, ", ")},
 		{"lengths", fmt.Sprintf("%.4g to %.4g, mean %.4g", s.Norms.Min, s.Norms.Max, s.Norms.Mean)},
 		{"labels", labels},

@@ -107,14 +107,17 @@ func named(set *generators.Set, name string) *generators.Set {
 // lacking names the field that would meet each need that in does not.
 func lacking(in checks.Input) map[checks.Need]string {
 	lacks := map[checks.Need]string{
-		checks.NeedsSet:       "Input.Set",
-		checks.NeedsReference: "Input.Set and Input.Reference",
-		checks.NeedsEarlier:   "Input.Set and Input.Reference, or a Set with IDs and a baseline",
-		checks.NeedsIDs:       "an Input.Set with IDs, and Input.Reference or a baseline",
-		checks.NeedsCorpus:    "Input.Corpus",
-		checks.NeedsCodecs:    "an Input.Corpus with no Reference",
-		checks.NeedsWords:     "Input.Words",
-		checks.NeedsNothing:   "Input.Theorems",
+		checks.NeedsSet:        "Input.Set",
+		checks.NeedsReference:  "Input.Set and Input.Reference",
+		checks.NeedsEarlier:    "Input.Set and Input.Reference, or a Set with IDs and a baseline",
+		checks.NeedsIDs:        "an Input.Set with IDs, and Input.Reference or a baseline",
+		checks.NeedsCorpus:     "Input.Corpus",
+		checks.NeedsCodecs:     "an Input.Corpus with no Reference",
+		checks.NeedsQueries:    "a corpus with Queries",
+		checks.NeedsIndex:      "an Input.Search with an Index or Results",
+		checks.NeedsJudgements: "an Input.Search with Judgements",
+		checks.NeedsWords:      "Input.Words",
+		checks.NeedsNothing:    "Input.Theorems",
 	}
 	maps.DeleteFunc(lacks, func(need checks.Need, _ string) bool { return in.Has(need) })
 	return lacks

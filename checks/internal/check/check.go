@@ -66,6 +66,12 @@ const (
 	NeedsCorpus
 	// NeedsCodecs marks a search of a corpus that has no reference, and so is compressed by the built-in codecs.
 	NeedsCodecs
+	// NeedsQueries marks a check of the queries of any corpus.
+	NeedsQueries
+	// NeedsIndex marks a check of a search that has an index, or an engine's results.
+	NeedsIndex
+	// NeedsJudgements marks a check of a search that has relevance judgements.
+	NeedsJudgements
 )
 
 // Compares reports whether the need is that of a comparison with earlier vectors.

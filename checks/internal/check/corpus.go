@@ -2,11 +2,13 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/search"
 )
 
 // A Corpus is vectors that are searched. No sample is taken: each source is
@@ -21,15 +23,43 @@ type Corpus struct {
 	// ByID matches rows with the reference's by their ids, and leaves out those that only one has.
 	// Otherwise both have the same rows in the same order.
 	ByID bool
+	// Judgements holds, by the id of a query and then of a row, how relevant the row is: 0 for not
+	// at all, and more for better. A row or a query that has no id goes by its position, from 0.
+	Judgements map[string]map[string]int
+	// Results is what an engine returned for the Queries.
+	Results *Results
+}
+
+// Results are the rows that an engine returned for each query, the best first. Give one of the two forms.
+type Results struct {
+	// Name is shown in messages.
+	Name string
+	// IDs holds the ids of the rows, by the id of the query.
+	IDs map[string][]string
+	// Rows holds their positions, by the position of the query. A negative one is no row.
+	Rows [][]int
+}
+
+func (c *Corpus) hasIndex() bool { return c.Results != nil }
+
+// Searched returns the corpus that the input has, in either field, or nil.
+func (in Input) Searched() *Corpus { return cmp.Or(in.Search, in.Corpus) }
+
+// For returns the settings for an input: if they name no metric, a store's own is taken.
+func (s Settings) For(ctx context.Context, in Input) (_ Settings, err error) {
+	if c := in.Searched(); c != nil && c.Rows != nil && s.Search.Metric == "" {
+		s.Search.Metric, err = search.StoredMetric(ctx, c.Rows)
+	}
+	return s, err
 }
 
 // Search holds the settings for a [Corpus]. A zero field takes its default.
 type Search struct {
 	// K is how many neighbours a query wants (default 10).
 	K int `json:"k"`
-	// Metric is "cosine" (the default), "dot" or "l2".
+	// Metric is "cosine", "dot" or "l2" (default: a store's own, or else "cosine").
 	Metric string `json:"metric"`
-	// Codecs are names such as "dims:256+int8" (default: a ladder that suits the dimension).
+	// Codecs are names such as "dims:256+int8" (default: those that suit the dimension).
 	Codecs []string `json:"codecs,omitempty"`
 	// Rescore lists how many times K rows a codec returns, for the exact vectors to sort (default 1 and 4).
 	Rescore []int `json:"rescore,omitempty"`

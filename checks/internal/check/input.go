@@ -21,6 +21,8 @@ type Input struct {
 	Earlier *RowSummary
 	// Corpus is vectors to search. With a reference, it may be the whole of what Set samples.
 	Corpus *Corpus
+	// Search is a corpus that is searched as it is: no codec is tried, and its reference is another model.
+	Search *Corpus
 	// Words are word vectors, with the documents to try them on.
 	Words *Words
 	// Theorems asks for the checks that generate their own cases.
@@ -63,6 +65,12 @@ func (in Input) Has(need Need) bool {
 		return in.Corpus != nil && in.Corpus.Rows != nil
 	case NeedsCodecs:
 		return in.Has(NeedsCorpus) && in.Corpus.Reference == nil
+	case NeedsQueries:
+		return in.Searched() != nil && in.Searched().Rows != nil && in.Searched().Queries != nil
+	case NeedsIndex:
+		return in.Search != nil && in.Search.Rows != nil && in.Search.hasIndex()
+	case NeedsJudgements:
+		return in.Search != nil && in.Search.Rows != nil && in.Search.Judgements != nil
 	case NeedsWords:
 		return in.Words != nil
 	case NeedsNothing:
@@ -76,7 +84,7 @@ func (in Input) subject(need Need) string {
 	switch {
 	case need == NeedsNothing:
 		return "generated"
-	case need == NeedsCodecs, need == NeedsCorpus && in.Set == nil:
+	case need == NeedsCodecs, need != NeedsWords && in.Set == nil:
 		return "" // A source gives its name once it is read.
 	case need != NeedsWords:
 		return cmp.Or(in.Set.Name, "the set")

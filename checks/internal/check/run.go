@@ -17,6 +17,10 @@ func Run(ctx context.Context, list []Check, s Settings, inputs ...Input) (*Outco
 	}
 	out := &Outcome{Results: []Result{}, Measures: []Measure{}, Warnings: []string{}}
 	for _, in := range inputs {
+		s, err := s.For(ctx, in)
+		if err != nil {
+			return nil, err
+		}
 		r := &run{out: out}
 		for _, c := range list {
 			r.reads |= c.Reads

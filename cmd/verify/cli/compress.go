@@ -15,7 +15,7 @@ import (
 type compressCommand struct {
 	Files   []string     `arg:"" name:"file" sep:"none" help:"The corpus: a file, several shards, a folder of them, or a store."`
 	Search  searchFlags  `embed:""`
-	Codec   []string     `group:"Search" placeholder:"NAME" help:"float32, float16, bfloat16, int8, int4, bits, rotated-bits, dims:N, pca:N or random:N; join steps with +. Repeatable (default: a ladder)."`
+	Codec   []string     `group:"Search" placeholder:"NAME" help:"float32, float16, bfloat16, int8, int7, int8-codes, int4, pq:M, bits, rotated-bits, dims:N, pca:N or random:N; join steps with +. Repeatable (default: those that suit the dimension)."`
 	Rescore []int        `group:"Search" placeholder:"N" help:"How many times k rows a codec returns, for the exact vectors to sort (default 1,4)."`
 	Rows    []int        `group:"Search" placeholder:"N" help:"Forecast recall and memory for a corpus of this size. Repeatable."`
 	Reading readingFlags `embed:""`
@@ -27,16 +27,16 @@ type searchFlags struct {
 	QueriesTable  string   `group:"Search" placeholder:"NAME" help:"Table or collection of the queries (default: that of --table, in a store of the same kind)."`
 	QueriesColumn string   `group:"Search" placeholder:"NAME" help:"Column of the queries that holds their vectors (default: that of --column, in a file of the same kind)."`
 	K             int      `group:"Search" name:"k" positive:"" placeholder:"N" help:"How many neighbours a query wants (default 10)."`
-	Metric        string   `group:"Search" placeholder:"NAME" help:"cosine (the default), dot or l2."`
+	Metric        string   `group:"Search" placeholder:"NAME" help:"cosine, dot or l2 (default: a store's own, or else cosine)."`
 	MinRecall     float64  `group:"Gate" positive:"" placeholder:"X" help:"The least recall that will do, such as 0.95."`
 }
 
 func (f searchFlags) settings() checks.Search {
-	return checks.Search{K: f.K, Metric: f.Metric, MinRecall: f.MinRecall}.WithDefaults()
+	return checks.Search{K: cmp.Or(f.K, checks.Search{}.WithDefaults().K), Metric: f.Metric, MinRecall: f.MinRecall}
 }
 
 // openQueries returns nil if there are no files. Queries with the extension of their corpus are read as it is.
-func (f searchFlags) openQueries(ctx context.Context, j *job, files, corpus []string, reading readingFlags) (generators.Source, error) {
+func (f searchFlags) openQueries(ctx context.Context, j *job, files, ids, corpus []string, reading readingFlags) (generators.Source, error) {
 	if files == nil {
 		return nil, nil
 	}
@@ -44,7 +44,9 @@ func (f searchFlags) openQueries(ctx context.Context, j *job, files, corpus []st
 		reading = readingFlags{}
 	}
 	reading.Table, reading.Column = cmp.Or(f.QueriesTable, reading.Table), cmp.Or(f.QueriesColumn, reading.Column)
-	queries, err := j.open(ctx, reading.options(j), files)
+	o := reading.options(j)
+	o.IDs = ids
+	queries, err := j.open(ctx, o, files)
 	if err != nil {
 		return nil, fmt.Errorf("the queries: %w", err)
 	}
@@ -64,6 +66,7 @@ func (c *compressCommand) run(ctx context.Context, j *job) error {
 	s.Search = c.Search.settings()
 	s.Search.Codecs, s.Search.Rescore, s.Search.Rows = c.Codec, c.Rescore, c.Rows
 	s.Search = s.Search.WithDefaults()
+	s.Search.Metric = c.Search.Metric
 	p, err := j.start(s, slices.Concat(c.Files, c.Search.Queries), checks.NeedsCorpus, checks.NeedsCodecs)
 	if err != nil {
 		return err
@@ -73,7 +76,7 @@ func (c *compressCommand) run(ctx context.Context, j *job) error {
 	if corpus.Rows, err = j.open(ctx, o, c.Files); err != nil {
 		return err
 	}
-	if corpus.Queries, err = c.Search.openQueries(ctx, j, c.Search.Queries, c.Files, c.Reading); err != nil {
+	if corpus.Queries, err = c.Search.openQueries(ctx, j, c.Search.Queries, nil, c.Files, c.Reading); err != nil {
 		return err
 	}
 	return j.check(ctx, p, checks.Input{Corpus: corpus})

@@ -21,6 +21,7 @@ type grammar struct {
 	Data     dataCommand     `cmd:"" help:"Check an embedding set."`
 	Words    wordsCommand    `cmd:"" help:"Check how much of a document its word vectors give back."`
 	Predict  predictCommand  `cmd:"" help:"Predict accuracy at any training size from a labelled pilot."`
+	Search   searchCommand   `cmd:"" help:"Check a search: its queries, its index and its relevance."`
 	Compress compressCommand `cmd:"" help:"Find how small the vectors can be before search suffers."`
 	Figures  figuresCommand  `cmd:"" help:"Redraw the papers' figures, as SVG and CSV."`
 	Inspect  inspectCommand  `cmd:"" help:"Show what is read from a file, and how."`
@@ -37,15 +38,15 @@ type command interface {
 type sharedFlags struct {
 	Seed    uint64   `default:"1" help:"Seed of every random choice."`
 	Config  string   `placeholder:"FILE" help:"TOML file of flags. The command line wins over it."`
-	Format  string   `default:"table" enum:"table,json,markdown,junit,html" for:"all theory data words compress predict inspect" help:"Format of standard output: ${enum}."`
-	Out     []string `placeholder:"FILE" sep:"none" for:"all theory data words compress predict" help:"Also save the report, as .json, .md, .xml, .html or .txt. Repeatable."`
-	Verbose bool     `for:"all theory data words compress predict" help:"Show every case, note, measure and control."`
+	Format  string   `default:"table" enum:"table,json,markdown,junit,html" for:"all theory data words search compress predict inspect" help:"Format of standard output: ${enum}."`
+	Out     []string `placeholder:"FILE" sep:"none" for:"all theory data words search compress predict" help:"Also save the report, as .json, .md, .xml, .html or .txt. Repeatable."`
+	Verbose bool     `for:"all theory data words search compress predict" help:"Show every case, note, measure and control."`
 
-	Only      []string           `group:"Gate" placeholder:"GLOB" for:"all theory data words compress explain" help:"Run only the checks that match; * matches anything. Repeatable."`
-	Skip      []string           `group:"Gate" placeholder:"GLOB" for:"all theory data words compress explain" help:"Leave out the checks that match. Repeatable."`
-	Tolerance map[string]float64 `group:"Gate" placeholder:"ID=X" mapsep:"," for:"all theory data words compress" help:"Replace a check's tolerance; 5 points is 0.05. Repeatable."`
-	Strict    bool               `group:"Gate" for:"all theory data words compress" help:"Fail on INCONCLUSIVE too."`
-	Baseline  string             `group:"Gate" placeholder:"REPORT.json" for:"all theory data words compress" help:"Fail only on what is worse than in this earlier report."`
+	Only      []string           `group:"Gate" placeholder:"GLOB" for:"all theory data words search compress explain" help:"Run only the checks that match; * matches anything. Repeatable."`
+	Skip      []string           `group:"Gate" placeholder:"GLOB" for:"all theory data words search compress explain" help:"Leave out the checks that match. Repeatable."`
+	Tolerance map[string]float64 `group:"Gate" placeholder:"ID=X" mapsep:"," for:"all theory data words search compress" help:"Replace a check's tolerance; 5 points is 0.05. Repeatable."`
+	Strict    bool               `group:"Gate" for:"all theory data words search compress" help:"Fail on INCONCLUSIVE too."`
+	Baseline  string             `group:"Gate" placeholder:"REPORT.json" for:"all theory data words search compress" help:"Fail only on what is worse than in this earlier report."`
 }
 
 // A flag with a "positive" tag refuses 0, which the library would take for its default.

@@ -43,14 +43,17 @@ func (j *job) plan(s checks.Settings, files []string, needs ...checks.Need) pipe
 	}
 	if needs != nil {
 		o.Lacks = map[checks.Need]string{
-			checks.NeedsSet:       "verify data FILE",
-			checks.NeedsReference: "verify data FILE --reference FILE",
-			checks.NeedsEarlier:   "verify data FILE --reference FILE, or --ids and --baseline",
-			checks.NeedsIDs:       "verify data FILE --ids IDS, with --reference or --baseline",
-			checks.NeedsCorpus:    "verify compress FILE, or --reference and --queries",
-			checks.NeedsCodecs:    "verify compress FILE",
-			checks.NeedsWords:     "verify words TABLE",
-			checks.NeedsNothing:   "verify theory",
+			checks.NeedsSet:        "verify data FILE",
+			checks.NeedsReference:  "verify data FILE --reference FILE",
+			checks.NeedsEarlier:    "verify data FILE --reference FILE, or --ids and --baseline",
+			checks.NeedsIDs:        "verify data FILE --ids IDS, with --reference or --baseline",
+			checks.NeedsCorpus:     "verify compress FILE, or --reference and --queries",
+			checks.NeedsCodecs:     "verify compress FILE",
+			checks.NeedsQueries:    "verify search FILE --queries FILE",
+			checks.NeedsIndex:      "verify search with a store that has an index, or with --index or --results",
+			checks.NeedsJudgements: "verify search FILE --queries FILE --qrels FILE",
+			checks.NeedsWords:      "verify words TABLE",
+			checks.NeedsNothing:    "verify theory",
 		}
 		maps.DeleteFunc(o.Lacks, func(need checks.Need, _ string) bool { return slices.Contains(needs, need) })
 	}
@@ -76,7 +79,11 @@ func (j *job) filesOf(inputs []string) []string {
 
 // tagFiles returns the files that labels, ids and groups may come from, with and without a final ":COLUMN".
 func tagFiles(o vecfile.Options) []string {
-	files := slices.Concat(o.Labels, o.IDs, o.ReferenceIDs, o.Groups)
+	return withoutColumns(slices.Concat(o.Labels, o.IDs, o.ReferenceIDs, o.Groups))
+}
+
+// withoutColumns adds to some names each one less its final ":COLUMN".
+func withoutColumns(files []string) []string {
 	for _, file := range files {
 		if at := strings.LastIndex(file, ":"); at > 0 {
 			files = append(files, file[:at])

@@ -67,6 +67,8 @@ type Source struct {
 	// Skipped lists the columns, keys, members and tensors that were not.
 	Skipped  []string
 	Warnings []string
+	// Metric and IndexKind are those of a store.
+	Metric, IndexKind string
 }
 
 // A File is one shard, and how many records it holds.

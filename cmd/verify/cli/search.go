@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/gate/pipeline"
+)
+
+type searchCommand struct {
+	Files     []string       `arg:"" name:"file" sep:"none" help:"The corpus: a file, several shards, a folder of them, or a store."`
+	Search    searchFlags    `embed:""`
+	Index     string         `group:"Search" xor:"index" placeholder:"FILE" help:"An index that is kept apart from the corpus (default: a store's own)."`
+	Results   string         `group:"Search" xor:"index" placeholder:"FILE" help:"What another engine returned: a TREC run, JSON of ids by query, or a matrix of row numbers."`
+	Relevance relevanceFlags `embed:""`
+
+	Reference        []string `group:"Relevance" placeholder:"FILE" sep:"none" help:"The corpus as another model embeds it, to compare relevance with. Repeat it for shards."`
+	ReferenceQueries []string `group:"Relevance" placeholder:"FILE" sep:"none" help:"The queries as the reference's model embeds them (default: those of --queries)."`
+	ReferenceTable   string   `group:"Relevance" placeholder:"NAME" help:"Table or collection of the reference (default: that of --table)."`
+	ReferenceColumn  string   `group:"Relevance" placeholder:"NAME" help:"Column of the reference that holds its vectors (default: that of --column)."`
+	ReferenceIDs     []string `name:"reference-ids" group:"Relevance" placeholder:"FILE|COLUMN" sep:"none" help:"The ids of the reference (default: those of --ids)."`
+
+	BadRows string       `group:"Gate" placeholder:"FILE" help:"List every bad row, with its id and cause, as .csv or .jsonl."`
+	Reading readingFlags `embed:""`
+}
+
+// relevanceFlags name the rows and the queries, and say which go together.
+type relevanceFlags struct {
+	IDs      []string `name:"ids" group:"Relevance" placeholder:"FILE|COLUMN" sep:"none" help:"Each row's id: a column of the corpus, or a file. Repeat it, once a shard."`
+	QueryIDs []string `name:"query-ids" group:"Relevance" placeholder:"FILE|COLUMN" sep:"none" help:"Each query's id, given as --ids is."`
+	Qrels    string   `group:"Relevance" placeholder:"FILE" help:"Relevance judgements, in TREC's or BEIR's form, or as JSON."`
+}
+
+func (searchCommand) Help() string {
+	return `Examples:
+
+	verify search vectors.npy --queries queries.npy`
+}
+
+func (c *searchCommand) run(ctx context.Context, j *job) error {
+	corpus, err := c.open(ctx, j)
+	if err != nil {
+		return err
+	}
+	s, in := j.settings(), checks.Input{Search: corpus}
+	s.Search = c.Search.settings()
+	files := slices.Concat(c.Files, c.Search.Queries, c.Reference, c.ReferenceQueries, []string{c.Index, c.Results, c.Relevance.Qrels},
+		withoutColumns(slices.Concat(c.Relevance.IDs, c.Relevance.QueryIDs, c.ReferenceIDs)))
+	plan := j.plan(s, files, met(in)...)
+	plan.BadRows = c.BadRows
+	p, err := pipeline.New(plan)
+	if err != nil {
+		return err
+	}
+	return j.check(ctx, p, in)
+}
+
+func (c *searchCommand) open(ctx context.Context, j *job) (corpus *checks.Corpus, err error) {
+	if c.Reference == nil && (c.ReferenceQueries != nil || c.ReferenceIDs != nil || c.ReferenceTable != "" || c.ReferenceColumn != "") {
+		return nil, errors.New("the flags that begin with --reference- need --reference")
+	}
+	corpus, o := &checks.Corpus{ByID: c.Relevance.IDs != nil}, c.Reading.options(j)
+	o.Progress = nil // The search tells of its own passes.
+	o.IDs, o.ReferenceIDs, o.ReferenceTable, o.ReferenceColumn = c.Relevance.IDs, c.ReferenceIDs, c.ReferenceTable, c.ReferenceColumn
+	if c.Reference == nil {
+		corpus.Rows, err = j.open(ctx, o, c.Files)
+	} else {
+		corpus.Rows, corpus.Reference, err = j.openPair(ctx, o, c.Files, c.Reference)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if corpus.Queries, err = c.Search.openQueries(ctx, j, c.Search.Queries, c.Relevance.QueryIDs, c.Files, c.Reading); err != nil {
+		return nil, err
+	}
+	earlier := readingFlags{Table: cmp.Or(c.ReferenceTable, c.Reading.Table), Column: cmp.Or(c.ReferenceColumn, c.Reading.Column)}
+	corpus.ReferenceQueries, err = c.Search.openQueries(ctx, j, c.ReferenceQueries, c.Relevance.QueryIDs, c.Reference, earlier)
+	return corpus, err
+}
+
+// met returns the needs that a corpus meets.
+func met(in checks.Input) []checks.Need {
+	all := []checks.Need{checks.NeedsCorpus, checks.NeedsCodecs, checks.NeedsQueries, checks.NeedsIndex, checks.NeedsJudgements}
+	return slices.DeleteFunc(all, func(need checks.Need) bool { return !in.Has(need) })
+}
