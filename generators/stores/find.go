@@ -96,7 +96,7 @@ func exists(path string) bool {
 
 // check refuses a table that would be passed over, and a connection string where a message would quote it.
 func (o Options) check(paths []string, reference ...string) error {
-	names := slices.Concat(o.Labels, o.IDs, o.ReferenceIDs, o.Groups,
+	names := slices.Concat(o.files().TagNames(),
 		[]string{o.Column, o.ReferenceColumn, o.LabelColumn, o.Table, o.ReferenceTable, o.Format, o.DType})
 	if slices.ContainsFunc(names, func(name string) bool { return server(name, table.Ask{}) != nil }) {
 		return errors.New("a connection string stands where a column, a table or a file of labels or ids should; name a column of the input")

@@ -27,7 +27,8 @@ func Load(ctx context.Context, o Options, paths ...string) (*generators.Set, err
 //
 // Format, Labels, Groups and UnpackBits are for the set. The reference is read with
 // ReferenceColumn, or else with Column if it has such a column, and with
-// ReferenceIDs or else IDs. It is unpacked only if it holds bytes of the same width.
+// ReferenceIDs or else IDs. Its texts are ReferenceTexts, or else the column Texts if it has that.
+// It is unpacked only if it holds bytes of the same width.
 func OpenPair(ctx context.Context, o Options, paths, reference []string) (set, ref generators.Source, err error) {
 	return input.OpenPair(ctx, input.Options(o), input.Input{Paths: paths}, input.Input{Paths: reference})
 }

@@ -41,4 +41,9 @@ type Options struct {
 	DType string
 	// Dims is the width of vectors whose file does not state it, as bare binary does not.
 	Dims int
+
+	// Texts is given as Labels is, and fills the Text of each row. A file has a text on each line,
+	// which may be empty, unless its extension or a ":COLUMN" shows it to be a table. Texts are
+	// streamed, and no message shows one. ReferenceTexts is Texts for the reference of [OpenPair].
+	Texts, ReferenceTexts []string
 }

@@ -69,8 +69,8 @@ func (d deltaState) restore(ctx context.Context, path string) error {
 	request := table.Request{Goal: table.Tags, Role: table.ID, Column: table.Ask{Flag: "a checkpoint", Name: "add.path"}}
 	read := func(r table.Request) error {
 		return readOne(ctx, Options{}, Input{Paths: []string{path}}, &table.Scan{Request: r, Yield: func(r *table.Row) error {
-			if r.Text != "" {
-				d[r.Text] = r.Label != ""
+			if r.ID != "" {
+				d[r.ID] = r.Label != ""
 			}
 			return nil
 		}})

@@ -78,6 +78,9 @@ func identify(f *stream.File, name string, r table.Request) (format, error) {
 	if _, err := f.Peek(f.Size()); err != nil && !errors.Is(err, io.EOF) {
 		return format{}, err
 	}
+	if r.SeeksTexts() && f.Ext == ".txt" && r.Column.Name == "" { // a text may begin as any format does
+		name = "csv"
+	}
 	if name != "" {
 		named := formatNamed(strings.ToLower(name))
 		if named.name == "" {
@@ -100,7 +103,7 @@ func identify(f *stream.File, name string, r table.Request) (format, error) {
 		return byName, nil // its reader says what it expected
 	case isText(f, byName, r):
 		f.DecodeText()
-		return formatNamed(textFormat(f, r.Goal)), nil
+		return formatNamed(textFormat(f, r)), nil
 	case r.Dims > 0:
 		return formatNamed("raw"), nil
 	}
@@ -120,12 +123,12 @@ func isText(f *stream.File, byName format, r table.Request) bool {
 	return bytes.IndexByte(head, 0) < 0 && (!mayBeBare || 10*strange <= len(head))
 }
 
-func textFormat(f *stream.File, goal table.Goal) string {
-	tabular := f.Ext == ".csv" || f.Ext == ".tsv" || goal == table.Documents && f.Ext == ".txt"
+func textFormat(f *stream.File, r table.Request) string {
+	tabular := f.Ext == ".csv" || f.Ext == ".tsv" || r.Goal == table.Documents && f.Ext == ".txt"
 	switch byName := formatNamed(f.Ext).name; {
 	case byName == "json" || byName == "jsonl":
 		return byName
-	case goal.NeedsVectors() && wordfile.IsText(f):
+	case r.Goal.NeedsVectors() && wordfile.IsText(f):
 		return "glove"
 	case !tabular && jsonfile.Is(f):
 		return "json"

@@ -9,14 +9,13 @@ import (
 	"example.com/embedverify/internal/read/table"
 )
 
-// join makes one source of the shards, and gives its rows the labels, ids and
-// groups that are in files. One file for all the shards has them read in turn.
+// join makes one source of the shards, and gives its rows the tags
+// that are in files. One file for all the shards has them read in turn.
 func (o *opener) join(ctx context.Context, shards []*shard) (generators.Source, error) {
 	parts := make(generators.Shards, len(shards))
 	for i, s := range shards {
 		parts[i] = s
 	}
-	again := !slices.ContainsFunc(o.Paths, isPipe)
 	for _, each := range []bool{true, false} {
 		for role := range table.Roles {
 			files, err := o.tagsFiles(ctx, role, len(shards))
@@ -30,7 +29,7 @@ func (o *opener) join(ctx context.Context, shards []*shard) (generators.Source, 
 				parts = generators.Shards{parts}
 			}
 			for i, file := range files {
-				if parts[i], err = o.tag(ctx, parts[i], *file, again); err != nil {
+				if parts[i], err = o.tag(ctx, parts[i], *file); err != nil {
 					return nil, err
 				}
 			}
@@ -46,7 +45,7 @@ func (o *opener) tagsFiles(ctx context.Context, role table.Role, shards int) (fi
 		return nil, nil
 	}
 	if len(paths) != 1 && len(paths) != shards {
-		return nil, countError{fmt.Errorf("%d %ss files for %d shards; give one for each shard, or one for them all", len(paths), role.Noun(), shards)}
+		return nil, countError{role, fmt.Errorf("%d %ss files for %d shards; give one for each shard, or one for them all", len(paths), role.Noun(), shards)}
 	}
 	for _, path := range paths {
 		if path == "-" && slices.Contains(o.Paths, "-") {
@@ -54,7 +53,7 @@ func (o *opener) tagsFiles(ctx context.Context, role table.Role, shards int) (fi
 		}
 		key := tagsKey{role, path}
 		if o.files[key] == nil {
-			if o.files[key], err = o.readTags(ctx, key); err != nil {
+			if o.files[key], err = o.openTags(ctx, key); err != nil {
 				return nil, err
 			}
 		}
@@ -65,8 +64,8 @@ func (o *opener) tagsFiles(ctx context.Context, role table.Role, shards int) (fi
 
 // tag joins a file to rows. Where only their count can tell whether its first line
 // is a header, they are counted first, if they can be read again.
-func (o *opener) tag(ctx context.Context, rows generators.Source, file tags, again bool) (generators.Source, error) {
-	if file.guessed && again {
+func (o *opener) tag(ctx context.Context, rows generators.Source, file tags) (generators.Source, error) {
+	if file.guessed && CanRescan(rows) {
 		count := 0
 		if _, err := rows.Scan(ctx, func(*generators.Row) error { count++; return nil }); err != nil {
 			return nil, err
@@ -86,12 +85,15 @@ type tagged struct {
 // counted but not yielded, so that the error is about the count.
 func (t *tagged) Scan(ctx context.Context, yield func(*generators.Row) error) (generators.Origin, error) {
 	file, count := &t.file, 0
+	next := file.open(ctx)
+	defer next.stop()
 	origin, err := t.rows.Scan(ctx, func(r *generators.Row) error {
-		if count++; count > file.len() {
-			return nil
-		}
-		tag := file.at(count - 1)
-		if tag == "" && file.role == table.ID {
+		count++
+		tag, ok := next.tag()
+		switch {
+		case !ok:
+			return next.err
+		case tag == "" && file.role == table.ID:
 			return fmt.Errorf("%s: the id of row %d is empty; every row needs one", file.name, count-1)
 		}
 		*file.role.In(r) = tag
@@ -103,11 +105,11 @@ func (t *tagged) Scan(ctx context.Context, yield func(*generators.Row) error) (g
 	if file.role == table.Label {
 		origin.Labels = file.name
 	}
-	if err := file.check(&origin, count); err != nil {
-		return origin, t.opener.forReference(countError{err})
-	}
-	return origin, nil
+	return origin, t.opener.forReference(next.finish(&origin, count))
 }
 
 // A countError says that a file's tags do not match the rows.
-type countError struct{ error }
+type countError struct {
+	role table.Role
+	error
+}

@@ -1,10 +1,11 @@
 // Package input turns the paths of an input into rows: it finds the shards, tells
-// each one's format, and joins files of labels, ids and groups to them. Both
+// each one's format, and joins files of labels, ids, groups and texts to them. Both
 // vecfile and stores are fronts for it.
 package input
 
 import (
 	"io"
+	"slices"
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/read/cell"
@@ -30,6 +31,8 @@ type Options struct {
 	IDs, ReferenceIDs, Groups []string
 	DType                     string
 	Dims                      int
+
+	Texts, ReferenceTexts []string
 }
 
 // Sampling returns the options that shape the sample. Classes are spelt as the labels will be.
@@ -43,7 +46,12 @@ func (o Options) Sampling() generators.Sampling {
 
 // tags returns what the flags say of each role: a column, or files.
 func (o Options) tags() [table.Roles][]string {
-	return [table.Roles][]string{o.Labels, o.IDs, o.Groups}
+	return [table.Roles][]string{o.Labels, o.IDs, o.Groups, o.Texts}
+}
+
+// TagNames returns every name of a column or a file of tags.
+func (o Options) TagNames() []string {
+	return slices.Concat(o.Labels, o.IDs, o.ReferenceIDs, o.Groups, o.Texts, o.ReferenceTexts)
 }
 
 // An Input is the paths of a set's shards.

@@ -25,7 +25,15 @@ func OpenPair(ctx context.Context, o Options, set, reference Input) (now, before
 	if r.Column = cmp.Or(o.ReferenceColumn, o.Column); len(o.ReferenceIDs) > 0 {
 		r.IDs = o.ReferenceIDs
 	}
+	if len(o.Texts) == 0 && len(o.ReferenceTexts) > 0 {
+		return nil, nil, errors.New("--reference-texts needs --texts, for the set")
+	}
+	r.Texts = o.ReferenceTexts
 	current, earlier := newOpener(o, set), newOpener(r, reference)
+	if texts := &earlier.request.Tags[table.Content]; len(r.Texts) == 0 {
+		*texts = current.request.Tags[table.Content] // a column, but not a file, which holds today's texts
+		texts.Optional = true
+	}
 	current.request.Paired, earlier.request.Paired = true, true
 	earlier.isReference, earlier.files, earlier.excluded = true, current.files, current.excluded
 	if o.UnpackBits {
@@ -73,11 +81,13 @@ func (o *opener) firstVector(ctx context.Context) (values []float64, err error) 
 
 // forReference names the flag that mends an error in a reference.
 func (o *opener) forReference(err error) error {
-	switch {
+	switch count, miscounted := errors.AsType[countError](err); {
 	case !o.isReference:
 	case lacks(err, "--column"), errors.Is(err, table.ErrSeveral):
 		return fmt.Errorf("%w (for the reference, the flag is --reference-column)", err)
-	case lacks(err, "--ids"), errors.As(err, new(countError)):
+	case lacks(err, "--texts"), miscounted && count.role == table.Content:
+		return fmt.Errorf("%w (for the reference, the flag is --reference-texts)", err)
+	case lacks(err, "--ids"), miscounted:
 		return fmt.Errorf("%w (give the reference's own ids with --reference-ids)", err)
 	}
 	return err

@@ -36,13 +36,19 @@ func (o *opener) shard(path string) *shard {
 	return s
 }
 
+// lone returns a shard that is a whole input.
+func (o *opener) lone(path string) *shard {
+	s := o.shard(path)
+	s.meter = newMeter(setName(s, 1), []*shard{s}, o.Progress)
+	return s
+}
+
 // Scan implements [generators.Source].
 func (s *shard) Scan(ctx context.Context, yield func(*generators.Row) error) (generators.Origin, error) {
-	forward := func(r *table.Row) error { return yield(&r.Row) }
-	scan := &table.Scan{Request: s.request, Yield: forward}
+	scan := &table.Scan{Request: s.request, Yield: yield}
 	err := s.run(ctx, scan)
 	if s.isReference && s.ReferenceColumn == "" && lacks(err, "--column") && !isPipe(s.path) {
-		scan = &table.Scan{Request: s.request, Yield: forward}
+		scan = &table.Scan{Request: s.request, Yield: yield}
 		scan.Column.Name = ""
 		err = s.run(ctx, scan)
 	}

@@ -15,12 +15,25 @@ func Open(ctx context.Context, o Options, in Input) (generators.Source, error) {
 	return newOpener(o, in).open(ctx)
 }
 
+// CanRescan reports whether a source that this package opened can be scanned again, as one with a pipe in it cannot.
+func CanRescan(source generators.Source) bool {
+	switch s := source.(type) {
+	case generators.Shards:
+		return !slices.ContainsFunc(s, func(part generators.Source) bool { return !CanRescan(part) })
+	case *tagged:
+		return CanRescan(s.rows) && (s.file.held != nil || CanRescan(s.file.shard))
+	case *shard:
+		return !isPipe(s.path)
+	}
+	return true
+}
+
 // An opener opens one input.
 type opener struct {
 	Options
 	Input
 	request table.Request
-	// files holds those of the labels, ids and groups that were read, for a reference to share.
+	// files holds those of the tags that were read, for a reference to share.
 	files map[tagsKey]*tags
 
 	// isReference makes the column optional, unless ReferenceColumn names it.
@@ -42,7 +55,7 @@ func newOpener(o Options, in Input) *opener {
 	if len(o.Labels) == 0 || slices.Equal(o.Labels, []string{""}) {
 		r.Tags[table.Label] = table.Ask{Flag: "--label-column", Name: o.LabelColumn}
 	}
-	return &opener{Options: o, Input: in, request: r, files: map[tagsKey]*tags{}, excluded: slices.Concat(o.Labels, o.IDs, o.ReferenceIDs, o.Groups)}
+	return &opener{Options: o, Input: in, request: r, files: map[tagsKey]*tags{}, excluded: o.TagNames()}
 }
 
 func (o *opener) open(ctx context.Context) (generators.Source, error) {

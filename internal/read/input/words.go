@@ -17,7 +17,7 @@ import (
 
 // Words reads the word table at an input's one path, as vecfile.LoadWords describes.
 func Words(ctx context.Context, o Options, in Input, want func(row int, word string) bool) (*generators.WordTable, []string, error) {
-	o.Labels, o.LabelColumn, o.IDs, o.Groups = nil, "", nil, nil
+	o.Labels, o.LabelColumn, o.IDs, o.Groups, o.Texts = nil, "", nil, nil, nil
 	w := &wordList{seen: map[string]bool{}, first: map[string]bool{}, want: want}
 	w.Request, w.Yield = newOpener(o, in).request, w.add
 	w.Goal, w.Want = table.Words, w.wants
@@ -47,7 +47,7 @@ type wordList struct {
 
 func (w *wordList) wants(row int, word string) bool {
 	if row < table.SampleRows {
-		w.first[strings.Clone(word)] = true
+		w.first[word] = true
 	}
 	return w.want == nil || w.want(row, word)
 }
@@ -66,22 +66,21 @@ func (w *wordList) add(r *table.Row) error {
 		if cap(w.values)-len(w.values) < len(r.Values) {
 			w.values = slices.Grow(w.values, len(w.values)) // append would grow by a quarter, and copy far more
 		}
-		word := strings.Clone(r.Text)
-		w.words, w.values, w.seen[word] = append(w.words, word), append(w.values, r.Values...), true
+		w.words, w.values, w.seen[r.Text] = append(w.words, r.Text), append(w.values, r.Values...), true
 	}
 	return nil
 }
 
 // Documents reads the corpus at an input's one path, as vecfile.LoadDocuments describes.
 func Documents(ctx context.Context, o Options, in Input) (docs []generators.Document, warnings []string, err error) {
-	o.IDs, o.Groups = nil, nil
+	o.IDs, o.Groups, o.Texts = nil, nil, nil
 	opener := newOpener(o, in)
 	labels, err := opener.tagsFiles(ctx, table.Label, 1)
 	if err != nil {
 		return nil, nil, err
 	}
 	scan := &table.Scan{Request: opener.request, Yield: func(r *table.Row) error {
-		docs = append(docs, generators.Document{Label: r.Label, Text: strings.Clone(r.Text)})
+		docs = append(docs, generators.Document{Label: r.Label, Text: r.Text})
 		return nil
 	}}
 	scan.Goal, scan.Column.Flag = table.Documents, "--text-column"
@@ -90,11 +89,13 @@ func Documents(ctx context.Context, o Options, in Input) (docs []generators.Docu
 	}
 	for _, file := range labels {
 		file.settleHeader(len(docs))
-		if err := file.check(&scan.Origin, len(docs)); err != nil {
-			return nil, nil, err
-		}
+		next := file.open(ctx)
+		defer next.stop()
 		for i := range docs {
-			docs[i].Label = file.at(i)
+			docs[i].Label, _ = next.tag()
+		}
+		if err := next.finish(&scan.Origin, len(docs)); err != nil {
+			return nil, nil, err
 		}
 	}
 	name := scan.Origin.Files[0].Name
@@ -106,4 +107,11 @@ func Documents(ctx context.Context, o Options, in Input) (docs []generators.Docu
 		scan.Warn("%s: left out %d empty documents", name, scan.Rows-len(docs))
 	}
 	return docs, scan.Origin.Warnings, nil
+}
+
+// readOne makes a pass over the first path of an input, which is not a folder of shards.
+func readOne(ctx context.Context, o Options, in Input, scan *table.Scan) error {
+	s := newOpener(o, in).lone(in.Paths[0])
+	scan.Origin.Name = s.meter.name
+	return s.run(ctx, scan)
 }

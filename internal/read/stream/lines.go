@@ -16,11 +16,12 @@ import (
 )
 
 // DecodeText makes the rest of the file UTF-8, if a byte-order mark says that it is
-// something else. If its first line ends in CR alone, every CR becomes LF.
+// something else. If its first line and most others end in CR alone, every CR becomes LF.
 func (f *File) DecodeText() {
 	f.buffer(transform.NewReader(f.Reader, unicode.BOMOverride(transform.Nop)))
 	first, _, _ := bytes.Cut(f.Head(), []byte("\n"))
-	if bytes.ContainsRune(bytes.TrimRight(first, "\r"), '\r') {
+	count := func(end string) int { return bytes.Count(f.Head(), []byte(end)) }
+	if bytes.ContainsRune(bytes.TrimRight(first, "\r"), '\r') && count("\r")-count("\r\n") >= count("\n") {
 		f.buffer(transform.NewReader(f.Reader, runes.Map(func(c rune) rune {
 			if c == '\r' {
 				return '\n'

@@ -8,7 +8,7 @@ import (
 // The names that columns usually have. A prefix such as "metadata." or "true_" may come before one.
 var (
 	labelName = regexp.MustCompile(`(?i)^(.*[._ -])?(labels?|class(es)?|category|targets?)([._ -]?(name|text))?$|^y$`)
-	textName  = regexp.MustCompile(`(?i)^(.*[._ -])?(text|sentence|document|content|review|body|passage)$`)
+	textName  = regexp.MustCompile(`(?i)^(.*[._ -])?(text|sentence|document|content|review|body|passage)$|^(text|sentence|document|content|passage|chunk)s$`)
 	wordName  = regexp.MustCompile(`(?i)^(words?|tokens?|terms?|vocab|vocabulary|keys?|names?|\(key\))$`)
 	indexName = regexp.MustCompile(`(?i)^(.*[._ -])?(ids?|idx|index|indices|uid|uuid)(__)?$|` +
 		`^(|#|row|\(?key\)?|no\.?|unnamed: \d+|__index_level_\d+__|level_\d+)$|(?-i:[a-z]I[dD]$)`)

@@ -14,7 +14,6 @@ type Plan struct {
 	List int
 	Wide []int
 	Tags [Roles]int
-	Text int
 
 	// size, indices and shape are the columns that say how to read the values in List.
 	size, indices, shape int
@@ -29,7 +28,7 @@ type Plan struct {
 func (p Plan) Columns() []int { return distinct(slices.Concat(p.used(), p.guessed, p.rivals)) }
 
 func (p Plan) used() []int {
-	return distinct(slices.Concat([]int{p.List, p.Text, p.size, p.indices, p.shape}, p.Tags[:], p.Wide))
+	return distinct(slices.Concat([]int{p.List, p.size, p.indices, p.shape}, p.Tags[:], p.Wide))
 }
 
 func distinct(columns []int) []int {
@@ -39,21 +38,21 @@ func distinct(columns []int) []int {
 
 // plan chooses the columns that the goal needs, and notes those that it leaves.
 func (s *Scan) plan(t Fields) (Plan, error) {
-	p := Plan{List: -1, Tags: [Roles]int{-1, -1, -1}, Text: -1, size: -1, indices: -1, shape: -1}
+	p := Plan{List: -1, Tags: [Roles]int{-1, -1, -1, -1}, size: -1, indices: -1, shape: -1}
 	err := s.findTags(t, &p)
 	if err != nil {
 		return p, err
 	}
 	switch s.Goal {
 	case Tags:
-		p.Text, err = s.chooseTags(t)
+		p.Tags[s.Role], err = s.chooseTags(t)
 	case Documents:
 		err = s.chooseDocuments(t, &p)
 	default:
 		err = s.chooseVectors(t, &p)
 	}
 	if err == nil && s.Goal == Words {
-		p.Text, err = chooseWords(t, p)
+		p.Tags[Content], err = chooseWords(t, p)
 	}
 	used := p.used()
 	for i, f := range t {
@@ -72,7 +71,7 @@ func (s *Scan) plan(t Fields) (Plan, error) {
 func (s *Scan) findTags(t Fields, p *Plan) (err error) {
 	for role, ask := range s.Tags {
 		_, inPath := s.Partition[strings.ToLower(ask.Name)]
-		if ask.Name == "" || inPath && len(t.named(ask.Name)) == 0 {
+		if ask.Name == "" || (inPath || ask.Optional) && len(t.named(ask.Name)) == 0 {
 			continue
 		}
 		if p.Tags[role], err = t.findPlain(ask, Role(role)); err != nil {
@@ -84,7 +83,7 @@ func (s *Scan) findTags(t Fields, p *Plan) (err error) {
 
 func (t Fields) findPlain(ask Ask, role Role) (int, error) {
 	i, err := t.find(ask)
-	if err == nil && !isPlain(t[i]) && t[i].Kind != Empty && !t[i].spellsList() {
+	if err == nil && !t[i].mayHold(role) {
 		err = notPlain(t[i], role)
 	}
 	return i, err
@@ -94,18 +93,22 @@ func notPlain(f Field, role Role) error {
 	if f.Kind == Other && f.Why != nil {
 		return f.Why
 	}
-	return fmt.Errorf("expected one string or number a row as the %ss, but %s holds lists or is of another type; "+
-		"if they are one-hot, save labels.argmax(axis=1)", role.Noun(), f.title())
+	err := fmt.Errorf("expected one string or number a row as the %ss, but %s holds lists or is of another type", role.Noun(), f.title())
+	if role == Label {
+		err = fmt.Errorf("%w; if they are one-hot, save labels.argmax(axis=1)", err)
+	}
+	return err
 }
 
 func isPlain(f Field) bool { return f.Kind == Text || f.Kind == Number || f.Kind == Bytes }
 
-// spellsList reports whether a column is short text that only looks like a list, as the id "1|2|3|4" does.
-func (f Field) spellsList() bool {
-	return f.Kind == List && f.Integer && f.length > 0 && indexName.MatchString(f.Name)
+// mayHold reports whether a column can be read as tags. Text may only look like a list, as the id "1|2|3|4" does.
+func (f Field) mayHold(role Role) bool {
+	spelt := f.Kind != Other && f.length > 0 && (role == Content || f.Kind == List && f.Integer && indexName.MatchString(f.Name))
+	return isPlain(f) || f.Kind == Empty || spelt
 }
 
-// chooseTags finds the column in a file of labels, ids or groups.
+// chooseTags finds the column in a file of labels, ids, groups or texts.
 func (s *Scan) chooseTags(t Fields) (int, error) {
 	if s.Column.Name != "" {
 		return t.findPlain(s.Column, s.Role)
@@ -117,10 +120,13 @@ func (s *Scan) chooseTags(t Fields) (int, error) {
 		ID:    {hasName, nameIn(keyName), nameIn(indexName), nameIn(wordName), nameIn(fileName)},
 		Group: {hasName, nameIn(groupName), uncounted},
 	}[s.Role]...)
+	if s.Role == Content {
+		found = t.likelyTexts(t.where(func(f Field) bool { return f.mayHold(Content) && f.claim() == 0 && !f.isName() }))
+	}
 	switch {
 	case len(found) == 1:
 		return found[0], nil
-	case len(t) == 1 && t[0].Kind == Empty:
+	case len(t) == 1 && t[0].mayHold(s.Role):
 		return 0, nil
 	case len(t) == 1:
 		return -1, notPlain(t[0], s.Role)
@@ -150,25 +156,34 @@ func chooseWords(t Fields, p Plan) (int, error) {
 	return found[0], nil
 }
 
-// chooseDocuments takes the column of text with the usual name, or else one that is far longer than any other.
+// isName reports whether a column holds the rows' ids, numbers or labels.
+func (f Field) isName() bool { return f.Key || f.counter || f.Name != "" && IsAside(f.Name) }
+
+// likelyTexts narrows columns to one with the usual name, or else to one that is far longer than any other.
+func (t Fields) likelyTexts(columns []int) []int {
+	columns = t.prefer(columns, func(f Field) bool { return !f.isName() }, nameIn(textName), isPlain)
+	slices.SortStableFunc(columns, func(a, b int) int { return cmp.Compare(t[b].length, t[a].length) })
+	if len(columns) > 1 && t[columns[0]].length > 2*t[columns[1]].length {
+		return columns[:1]
+	}
+	return columns
+}
+
 func (s *Scan) chooseDocuments(t Fields, p *Plan) (err error) {
 	if s.Column.Name != "" {
-		if p.Text, err = t.find(s.Column); err != nil {
+		if p.Tags[Content], err = t.find(s.Column); err != nil {
 			return err
 		}
 	} else {
 		found := t.where(func(f Field) bool { return f.Kind == Text || f.Kind == Bytes && textName.MatchString(f.Name) })
-		found = slices.DeleteFunc(found, func(i int) bool { return i == p.Tags[Label] })
-		found = t.prefer(found, func(f Field) bool { return !IsAside(f.Name) }, nameIn(textName))
-		slices.SortStableFunc(found, func(a, b int) int { return cmp.Compare(t[b].length, t[a].length) })
-		if len(found) == 0 || len(found) > 1 && t[found[0]].length <= 2*t[found[1]].length {
+		if found = t.likelyTexts(slices.DeleteFunc(found, func(i int) bool { return i == p.Tags[Label] })); len(found) != 1 {
 			return fmt.Errorf("expected one column of text; choose it with --text-column from %v", t)
 		}
-		p.Text = found[0]
+		p.Tags[Content] = found[0]
 	}
 	for i, f := range t {
 		otherOfTwo := len(t) == 2 && f.Unnamed && !f.counter
-		if s.Tags[Label].Name == "" && i != p.Text && isPlain(f) && (IsLabelName(f.Name) || otherOfTwo) {
+		if s.Tags[Label].Name == "" && i != p.Tags[Content] && isPlain(f) && (IsLabelName(f.Name) || otherOfTwo) {
 			p.Tags[Label] = i
 			break
 		}

@@ -12,9 +12,9 @@ type Goal int
 // The goals. The last two need no vectors.
 const (
 	Vectors   Goal = iota
-	Words          // vectors, each with its word as Text
-	Tags           // one label, id or group a row, as Text
-	Documents      // a Text, and perhaps a label
+	Words          // vectors, each with its word as its text
+	Tags           // one tag a row, of the request's Role
+	Documents      // a text, and perhaps a label
 )
 
 // NeedsVectors reports whether the goal is Vectors or Words.
@@ -28,24 +28,25 @@ const (
 	Label Role = iota
 	ID
 	Group
+	Content // the text that was embedded
 	Roles
 )
 
-// Noun is "label", "id" or "group".
-func (r Role) Noun() string { return [Roles]string{"label", "id", "group"}[r] }
+// Noun is "label", "id", "group" or "text".
+func (r Role) Noun() string { return [Roles]string{"label", "id", "group", "text"}[r] }
 
 // In returns the place of the tag in a row.
 func (r Role) In(row *generators.Row) *string {
-	return [Roles]*string{&row.Label, &row.ID, &row.Group}[r]
+	return [Roles]*string{&row.Label, &row.ID, &row.Group, &row.Text}[r]
 }
 
 // Spell makes a tag of a cell's text. Among numbers NA is a gap, and the id 7.0 is 7;
-// among names they are names, such as a language's code and a version. An id is never a gap.
+// among names they are names, such as a language's code and a version. An id is never a gap, and a text stays as it is.
 func (r Role) Spell(text string, amongNumbers bool) string {
 	switch {
 	case r == ID && amongNumbers:
 		return cell.ID(text)
-	case r == ID:
+	case r == ID, r == Content:
 		return text
 	}
 	if text = cell.Label(text); amongNumbers && (cell.IsMissing(text) || text == "nan") {
@@ -54,10 +55,11 @@ func (r Role) Spell(text string, amongNumbers bool) string {
 	return text
 }
 
-// An Ask is a column that a flag names. OrFile marks a flag that could have named a file.
+// An Ask is a column that a flag names. OrFile marks a flag that could have named a file,
+// and Optional a column that the table need not have.
 type Ask struct {
-	Flag, Name string
-	OrFile     bool
+	Flag, Name       string
+	OrFile, Optional bool
 }
 
 // A Request says what to take from a table.
@@ -80,6 +82,17 @@ type Request struct {
 
 	// Want, if set, says whether the vector of a word is worth decoding.
 	Want func(row int, word string) bool
+}
+
+// SeeksTexts reports whether the table is a file of texts.
+func (r Request) SeeksTexts() bool { return r.Goal == Tags && r.Role == Content }
+
+// Quote quotes a row for a message, unless it may hold a text, which no message shows.
+func (r Request) Quote(row string) string {
+	if r.SeeksTexts() || r.Tags[Content].Name != "" {
+		return "(not shown)"
+	}
+	return cell.Quote(row)
 }
 
 // RawType returns the type of raw bytes, which is zero if the flags do not give it.

@@ -14,11 +14,7 @@ import (
 )
 
 // A Row is what is found in one row. Its memory is used again.
-type Row struct {
-	generators.Row
-	// Text is a word, a document or a tag, by the goal.
-	Text string
-}
+type Row = generators.Row
 
 // A Scan is one pass over one table.
 type Scan struct {
@@ -105,18 +101,13 @@ func (r *reader) fill() (wanted bool, err error) {
 	r.row = Row{}
 	for role, column := range r.plan.Tags {
 		if column >= 0 {
-			*Role(role).In(&r.row.Row) = r.tag(Role(role), column)
+			*Role(role).In(&r.row) = r.tag(Role(role), column)
 		} else if name := r.Tags[role].Name; name != "" {
-			*Role(role).In(&r.row.Row) = cell.Label(r.Partition[strings.ToLower(name)])
+			*Role(role).In(&r.row) = cell.Label(r.Partition[strings.ToLower(name)])
 		}
 	}
 	if r.Tags[ID].Name != "" && r.row.ID == "" {
 		return false, fmt.Errorf("the id in %q is empty; every row needs one", r.Tags[ID].Name)
-	}
-	if r.Goal == Tags {
-		r.row.Text = r.tag(r.Role, r.plan.Text)
-	} else if r.plan.Text >= 0 {
-		r.row.Text = r.table.Cell(r.plan.Text).String()
 	}
 	if !r.Goal.NeedsVectors() {
 		return true, nil

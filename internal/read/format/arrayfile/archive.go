@@ -69,7 +69,7 @@ func (t *archive) open(p table.Plan) error {
 	}
 	main := p.List
 	if main < 0 {
-		main = p.Text
+		main = p.Columns()[0]
 	}
 	if t.rows, t.columns = t.fields[main].Rows, p.Columns(); t.arrays[main].Type.Name == "float128" {
 		t.Warn("float128 differs between machines, and was read as x86's long double")

@@ -1,4 +1,4 @@
-// Package delimited reads CSV, TSV and their kin, and plain lines of labels, ids or documents.
+// Package delimited reads CSV, TSV and their kin, and plain lines of labels, ids, texts or documents.
 package delimited
 
 import (
@@ -53,7 +53,7 @@ func (s *sheet) readBody(header []string, sample []table.Record, rows table.Reco
 	repeats := func(r table.Record) bool { return s.Goal.NeedsVectors() && slices.Equal(r.Cells, header) }
 	sample = slices.DeleteFunc(slices.Clone(sample), func(r table.Record) bool { return len(r.Cells) != s.width || repeats(r) })
 	if len(sample) == 0 {
-		return fmt.Errorf("expected rows below the header %s, but found none", cell.Quote(strings.Join(header, string(s.separator))))
+		return fmt.Errorf("expected rows below the header %s, but found none", s.Quote(strings.Join(header, string(s.separator))))
 	}
 	fields := make(table.Fields, s.width)
 	for i := range fields {
@@ -88,9 +88,12 @@ func readLines(s *table.Scan, f *stream.File) error {
 	lines, cells := stream.NewLines(f), make([]string, 2)
 	return s.Read(table.Records(func() (table.Record, error) {
 		line, err := lines.Next()
-		if cells[0], cells[1] = line, ""; s.Lines {
+		cells[0], cells[1] = line, ""
+		switch rest, marked := strings.CutPrefix(line, mark); {
+		case s.SeeksTexts():
+		case s.Lines:
 			cells[0] = unquote(cell.Trim(line))
-		} else if rest, ok := strings.CutPrefix(line, mark); ok {
+		case marked:
 			cells[1], cells[0], _ = strings.Cut(rest, " ")
 		}
 		return table.Record{Cells: cells, Line: lines.Number}, err

@@ -104,6 +104,9 @@ func vectorDialect(head []byte) dialect {
 
 // textDialect returns the dialect of a file of tags or documents, or false if it is just lines.
 func (s *sheet) textDialect(head []byte, ext string) (dialect, bool) {
+	if s.SeeksTexts() && s.Column.Name == "" && ext != ".csv" && ext != ".tsv" {
+		return dialect{}, false
+	}
 	fits := separators(head)
 	commas := fits[len(fits)-1]
 	fits = slices.DeleteFunc(fits, func(f fit) bool { return f.width < 2 || f.even <= 0.5 })
@@ -119,5 +122,5 @@ func (s *sheet) textDialect(head []byte, ext string) (dialect, bool) {
 		}
 	}
 	oneColumn := commas.width == 1 && commas.even == 1
-	return commas.dialect, s.Goal == table.Documents && ext == ".csv" && oneColumn
+	return commas.dialect, (s.Goal == table.Documents || s.SeeksTexts()) && ext == ".csv" && oneColumn
 }

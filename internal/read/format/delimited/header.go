@@ -23,7 +23,7 @@ func (s *sheet) takeHeader(all []table.Record) (header []string, body []table.Re
 		if !s.isTitle(rows) {
 			break
 		}
-		s.Warn("passed over line %d, above the table: %s", rows[0].Line, cell.Quote(strings.TrimSpace(strings.Join(rows[0].Cells, " "))))
+		s.Warn("passed over line %d, above the table: %s", rows[0].Line, s.Quote(strings.TrimSpace(strings.Join(rows[0].Cells, " "))))
 		titled = true
 	}
 	// pandas writes a row for each level of nested column names.

@@ -33,7 +33,7 @@ func (s *sheet) evenRows(next table.Records, bare bool) table.Records {
 			if errors.Is(err, io.EOF) && len(held) > 0 {
 				s.Warn("passed over %d rows of empty cells at the end", len(held))
 			}
-			switch blank := isBlank(row); {
+			switch blank := isBlank(row) && (s.width > 1 || !s.SeeksTexts()); { // a text may be empty
 			case err != nil:
 				return row, err
 			case !blank && len(row.Cells) != s.width:
