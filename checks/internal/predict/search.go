@@ -19,9 +19,18 @@ func newSearch(rows pilotRows) *search {
 	return &search{rows, pilot.New(rows.X, rows.Class, rows.groups.Groups).WithClusters(rows.groups.Clusters), map[float64]*ridgePath{}}
 }
 
+// linear stands for the linear kernel, in the place of a bandwidth.
+const linear = 0
+
 func (s *search) path(bandwidth float64) *ridgePath {
 	if s.paths[bandwidth] == nil {
-		s.paths[bandwidth] = &ridgePath{s.rows, bandwidth, s.pilot.Under(bandwidth), map[int]*ridgeRung{}}
+		var k *pilot.Kernel
+		if bandwidth == linear {
+			k = s.pilot.Linear()
+		} else {
+			k = s.pilot.Under(bandwidth)
+		}
+		s.paths[bandwidth] = &ridgePath{s.rows, bandwidth, k, map[int]*ridgeRung{}}
 	}
 	return s.paths[bandwidth]
 }

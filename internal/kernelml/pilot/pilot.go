@@ -56,25 +56,35 @@ func (p *Pilot) WithClusters(clusters [][]int) *Pilot {
 	return p
 }
 
-// A Kernel is a pilot under the kernel exp(−‖xi − xj‖²/2σ²).
+// A Kernel is a pilot under a kernel that depends on the distance between rows, and is 1 at 0.
 type Kernel struct {
 	// Variance is that of the rows in the kernel's feature space.
 	Variance float64
 
-	pilot     *Pilot
-	bandwidth float64
-	means     []float64 // of each row of the kernel matrix
+	pilot *Pilot
+	// entries writes the kernel's values at some squared distances.
+	entries func(dst, squared []float64)
+	means   []float64 // of each row of the kernel matrix
 }
 
-// Under returns the pilot under the kernel whose σ² is the bandwidth.
+// Under returns the pilot under the kernel exp(−‖xi − xj‖²/2σ²), whose σ² is the bandwidth.
 func (p *Pilot) Under(bandwidth float64) *Kernel {
+	return p.kernel(func(dst, squared []float64) { linalg.Exp(dst, squared, -0.5/bandwidth) })
+}
+
+// Linear returns the pilot under the kernel 1 − ‖xi − xj‖²/2. Once centred, that is the rows' Gram matrix.
+func (p *Pilot) Linear() *Kernel {
+	return p.kernel(func(dst, squared []float64) { floats.AddConst(1, floats.ScaleTo(dst, -0.5, squared)) })
+}
+
+func (p *Pilot) kernel(entries func(dst, squared []float64)) *Kernel {
 	n := len(p.class)
 	means, row := make([]float64, n), make([]float64, n)
 	for i := range means {
-		linalg.Exp(row, p.squared.RawRowView(i), -0.5/bandwidth)
+		entries(row, p.squared.RawRowView(i))
 		means[i] = floats.Sum(row) / float64(n)
 	}
-	return &Kernel{1 - floats.Sum(means)/float64(n), p, bandwidth, means}
+	return &Kernel{1 - floats.Sum(means)/float64(n), p, entries, means}
 }
 
 // partition returns the groups, and then each other row as a group of its own.
@@ -97,7 +107,7 @@ func (k *Kernel) resolvent(penalty float64) (*mat.Dense, error) {
 	p, m := k.pilot, float64(len(k.means))
 	for i, mean := range k.means {
 		row := p.factor.RawRowView(i)[:i+1]
-		linalg.Exp(row, p.squared.RawRowView(i)[:i+1], -0.5/k.bandwidth)
+		k.entries(row, p.squared.RawRowView(i)[:i+1])
 		floats.Sub(row, k.means[:i+1])
 		floats.AddConst(1-k.Variance-mean+1/m, row)
 		row[i] += penalty
