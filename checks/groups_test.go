@@ -48,6 +48,37 @@ func TestNearCopiesInflateNeitherAccuracyNorItsPrecision(t *testing.T) {
 	}
 }
 
+func TestCopiesAreNoEvidenceForTheTheory(t *testing.T) {
+	list, err := checks.Select(checks.All(), []string{"concentration/*", "universality/*", "lssvm/*"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	run := func(set *generators.Set) *checks.Outcome {
+		out, err := checks.Run(t.Context(), list, checks.Settings{Twins: 5}, checks.Input{Set: set})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return out
+	}
+	originals := mixtureSet(generators.PaperMixture(120, 50, 1.2))(t, 1)
+	for _, noise := range []float64{0, 0.01, 0.2} {
+		copies, _ := withCopies(originals, 5, noise)
+		firsts, _ := withCopies(originals, 1, noise)
+		got, want := run(copies).Results, run(firsts).Results
+		for k, r := range want {
+			if r.Error != nil && (got[k].Verdict != r.Verdict || got[k].Rows != r.Rows || math.Abs(*got[k].High-*r.High) > 1e-6) {
+				t.Errorf("noise %g, %s: %s on %d rows, and without the copies %s on %d", noise, r.ID, got[k].Verdict, got[k].Rows, r.Verdict, r.Rows)
+			}
+		}
+	}
+	// In few dimensions rows are near each other by chance, and thinning them would bend their law.
+	for _, dims := range []int{2, 4, 6, 9} {
+		if r := run(mixtureSet(generators.PaperMixture(300, dims, 1))(t, 1)).Results[0]; r.Rows != 300 {
+			t.Errorf("in %d dimensions, %s took %d of 300 independent rows", dims, r.ID, r.Rows)
+		}
+	}
+}
+
 // Thirty topics of ten rows, whose labels have nothing to do with where they lie: new rows
 // of the same topics are all classified, and those of new topics are guessed.
 func TestTopicsAreNotCopiesAndTheIntervalSpansBothReadings(t *testing.T) {

@@ -72,11 +72,15 @@ func (s study) observe(ctx context.Context, l law, runs int) (map[string][]stats
 	if l.documents > 0 {
 		return s.observeWords(ctx, l, runs)
 	}
-	outs, err := s.outcomes(ctx, checks.All(), checks.Settings{}, l.source, 0, runs)
+	list, err := checks.Select(checks.All(), s.only, nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	drift := slices.DeleteFunc(checks.All(), func(c checks.Check) bool { return c.Needs != checks.NeedsReference })
+	outs, err := s.outcomes(ctx, list, checks.Settings{}, l.source, 0, runs)
+	if err != nil {
+		return nil, nil, err
+	}
+	drift := slices.DeleteFunc(list, func(c checks.Check) bool { return c.Needs != checks.NeedsReference })
 	changed := withDrift(l.source, blurred(0.3))
 	drifted, err := s.outcomes(ctx, drift, checks.Settings{}, changed, 0, runs)
 	if err != nil {
@@ -118,6 +122,9 @@ func (s study) coverage(ctx context.Context, w io.Writer) error {
 	}
 	rows := map[string]*row{}
 	for _, l := range laws(500, 50) {
+		if !strings.Contains(l.name, s.source) {
+			continue
+		}
 		counts, err := s.covered(ctx, l, s.runs(100))
 		if err != nil {
 			return err

@@ -1,6 +1,6 @@
 // Calibrate measures the error rates of the checks, and prints them as Markdown.
 //
-//	go run ./tools/calibrate [-seed N] [-scale X] [alarms] [coverage] [power] [nights] [faults]
+//	go run ./tools/calibrate [-seed N] [-scale X] [-only CHECKS] [-source NAME] [alarms] [coverage] [power] [nights] [faults]
 package main
 
 import (
@@ -24,6 +24,11 @@ func main() {
 	var s study
 	flag.Uint64Var(&s.seed, "seed", 1, "the seed of every set and twin")
 	flag.Float64Var(&s.scale, "scale", 1, "multiplies the number of runs")
+	flag.Func("only", "the checks whose coverage is measured, as patterns between commas", func(list string) error {
+		s.only = strings.Split(list, ",")
+		return nil
+	})
+	flag.StringVar(&s.source, "source", "", "measure coverage only on the sources whose name holds this")
 	flag.Parse()
 	parts := map[string]func(context.Context, io.Writer) error{
 		"alarms": s.alarms, "coverage": s.coverage, "power": s.power, "nights": s.nights, "faults": s.faults,
@@ -48,6 +53,9 @@ func main() {
 type study struct {
 	seed  uint64
 	scale float64
+	// only and source narrow the study of coverage.
+	only   []string
+	source string
 }
 
 func (s study) runs(full int) int { return int(math.Ceil(s.scale * float64(full))) }

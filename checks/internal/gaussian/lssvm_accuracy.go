@@ -44,7 +44,7 @@ var _ = check.Register(check.Check{
 })
 
 func runAccuracy(ctx context.Context, p *check.Pass) error {
-	s, err := prepared.Set.Get(ctx, p)
+	s, err := prepared.All.Get(ctx, p)
 	if err == nil && len(s.Names) < 2 {
 		err = prepared.ErrNeedsClasses
 	}
@@ -61,7 +61,7 @@ func runAccuracy(ctx context.Context, p *check.Pass) error {
 	if err := groups.Testable(p, s.Class, s.Names); err != nil {
 		return err
 	}
-	t, err := prepared.Distances.Get(ctx, p)
+	t, err := prepared.AllDistances.Get(ctx, p)
 	if err != nil {
 		return err
 	}

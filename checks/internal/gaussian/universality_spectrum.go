@@ -11,7 +11,7 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID:   "universality/spectrum",
+	ID: "universality/spectrum", Method: 1,
 	Gate: check.Gate{Topic: check.Theory, Error: check.Rule{Rows: check.EqualRows}},
 	Doc: check.Doc{
 		Claim: "The kernel matrix's leading eigenvalues are those of Gaussian rows with the same moments.",

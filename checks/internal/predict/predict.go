@@ -19,7 +19,7 @@ func Accuracy(ctx context.Context, s check.Settings, pilot *generators.Set, grid
 	if err := grid.Validate(); err != nil {
 		return nil, err
 	}
-	return prepared.WithPair(ctx, s, pilot, "predict", func(p *check.Pass, all, pair *prep.Set) error {
+	return prepared.WithCopies(ctx, s, pilot, "predict", func(p *check.Pass, all, pair *prep.Set) error {
 		rows, err := choosePilot(ctx, p, all, pair, grid.AllClasses)
 		if err != nil {
 			return err
@@ -32,15 +32,12 @@ func Accuracy(ctx context.Context, s check.Settings, pilot *generators.Set, grid
 }
 
 func choosePilot(ctx context.Context, p *check.Pass, all, pair *prep.Set, allClasses bool) (rows pilotRows, err error) {
-	if allClasses {
-		rows.Set = all
-		rows.groups, err = prepared.Groups.Get(ctx, p)
-	} else {
-		rows.Set = pair
-		rows.groups, err = prepared.PairGroups.Get(ctx, p)
-	}
-	if err != nil {
+	rows.Set = all
+	if rows.groups, err = prepared.Groups.Get(ctx, p); err != nil {
 		return rows, err
+	}
+	if !allClasses {
+		rows = pilotRows{pair, rows.groups.OfPair(all.Class)}
 	}
 	if swallowed := rows.groups.Swallowed(rows.Class); swallowed != nil {
 		return rows, check.BadInput(fmt.Errorf("cannot predict: most rows of class %q are in one group, which shows nothing of how other groups "+

@@ -3,11 +3,9 @@ package prepared
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/rowcheck/outlier"
 )
@@ -22,27 +20,20 @@ var Sample = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, p
 	}
 	l := set.Census.Ledger
 	least, kept := outlier.FitLengths(l).Dwarfing, *set.Census
-	var rows []summary.Row
-	var labels []string
 	kept.Index = nil
 	far := farClasses(set, least)
-	dwarfs := make([]bool, len(set.Census.Index))
+	var rows []int
 	for k, i := range set.Census.Index {
-		dwarfs[k] = l.At(i).Length >= least && (set.Labels == nil || !far[set.Labels[k]])
-	}
-	if !slices.Contains(dwarfs, true) {
-		return set, nil
-	}
-	for k, row := range (summary.Table{X: set.X}).Rows {
-		if i := set.Census.Index[k]; !dwarfs[k] {
-			rows, kept.Index = append(rows, row.Clone()), append(kept.Index, i)
-			if set.Labels != nil {
-				labels = append(labels, set.Labels[k])
-			}
+		if l.At(i).Length < least || set.Labels != nil && far[set.Labels[k]] {
+			rows, kept.Index = append(rows, k), append(kept.Index, i)
 		}
 	}
+	if len(rows) == len(set.Census.Index) {
+		return set, nil
+	}
 	p.Warn(fmt.Sprintf("%s: %d sampled rows dwarf the rest, and are left out after the health checks", set.Name, len(set.Census.Index)-len(rows)))
-	return &generators.Set{Name: set.Name, X: summary.Stack(rows), Labels: labels, IDs: l.IDs(kept.Index), Groups: l.Groups(kept.Index), Census: &kept}, nil
+	x, labels := pickRows(set.X, set.Labels, rows)
+	return &generators.Set{Name: set.Name, X: x, Labels: labels, IDs: l.IDs(kept.Index), Groups: l.Groups(kept.Index), Census: &kept}, nil
 }}
 
 // farClasses marks the classes, large enough to be classified, in which most rows have at least the given length.

@@ -22,9 +22,9 @@ type Grouping struct {
 	Clusters stats.Groups
 }
 
-// Groups is the grouping of the prepared rows.
+// Groups is the grouping of the rows of [All].
 var Groups = check.Shared[Grouping]{Compute: func(ctx context.Context, p *check.Pass) (Grouping, error) {
-	s, err := Set.Get(ctx, p)
+	all, err := All.Get(ctx, p)
 	if err != nil {
 		return Grouping{}, err
 	}
@@ -32,28 +32,35 @@ var Groups = check.Shared[Grouping]{Compute: func(ctx context.Context, p *check.
 	if err != nil {
 		return Grouping{}, err
 	}
-	t, err := Distances.Get(ctx, p)
-	if err != nil {
-		return Grouping{}, err
+	if usable.Groups == nil && !p.Settings.Ungrouped {
+		return nearCopyGroups.Get(ctx, p)
 	}
-	return GroupRows(p.Settings, usable.Groups, s.Rows, s.Class, t), nil
+	return GroupRows(p.Settings, usable.Groups, all.Rows, all.Class, nil), nil
 }}
 
-// PairGroups is the grouping of the rows of [Pair].
-var PairGroups = check.Shared[Grouping]{Compute: func(ctx context.Context, p *check.Pass) (Grouping, error) {
-	s, err := Set.Get(ctx, p)
+// nearCopyGroups is the near-copies among the rows of [All], whatever groups the user gave.
+var nearCopyGroups = check.Shared[Grouping]{Compute: func(ctx context.Context, p *check.Pass) (Grouping, error) {
+	all, err := All.Get(ctx, p)
 	if err != nil {
 		return Grouping{}, err
 	}
+	squared, err := AllDistances.Get(ctx, p)
+	if err != nil {
+		return Grouping{}, err
+	}
+	return nearCopies(squared, all.Class), nil
+}}
+
+// OfPair returns the grouping of the rows of the first two classes alone.
+func (g Grouping) OfPair(class []int) Grouping {
 	var rows []int
-	for i, c := range s.Class {
+	for i, c := range class {
 		if c < 2 {
 			rows = append(rows, i)
 		}
 	}
-	g, err := Groups.Get(ctx, p)
-	return Grouping{g.Among(rows), g.Given, g.Clusters.Among(rows)}, err
-}}
+	return Grouping{g.Among(rows), g.Given, g.Clusters.Among(rows)}
+}
 
 // GroupRows groups some rows of a set, whose classes and squared distances are
 // given. Names is the set's own list of groups; if it is nil, near-copies are sought.

@@ -16,8 +16,8 @@ import (
 	"example.com/embedverify/theory"
 )
 
-// Set is the input's usable rows, in classes, at the scale where τ̂ = 2.
-var Set = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.Pass) (*prep.Set, error) {
+// All is the input's usable rows, in classes, at the scale where τ̂ = 2.
+var All = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.Pass) (*prep.Set, error) {
 	usable, err := Sample.Get(ctx, p)
 	if err != nil {
 		return nil, err
@@ -25,9 +25,7 @@ var Set = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.Pa
 	if len(usable.Census.Index) == 0 {
 		return nil, check.Inapplicable("no row is usable")
 	}
-	s, err := prep.Prepare(usable.X, usable.Labels, prep.Options{
-		Standardize: p.Settings.Standardize, Normalize: p.Settings.Normalize, Classes: p.Settings.Classes,
-	})
+	s, err := prep.Prepare(usable.X, usable.Labels, prepOptions(p.Settings))
 	if errors.Is(err, prep.ErrDegenerate) {
 		return nil, check.Inapplicable("the set has " + err.Error())
 	}
@@ -38,13 +36,19 @@ var Set = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.Pa
 		return nil, err
 	}
 	if len(s.Rows) < minRows {
-		return nil, check.Inapplicable("the set has too few usable rows; the theory checks need 8 to run, and several hundred to decide")
+		return nil, errFewRows
 	}
 	return s, nil
 }}
 
 // minRows is the fewest rows that have four leading eigenvalues and a jackknife.
 const minRows = 8
+
+const errFewRows = check.Inapplicable("the set has too few usable rows; the theory checks need 8 to run, and several hundred to decide")
+
+func prepOptions(s check.Settings) prep.Options {
+	return prep.Options{Standardize: s.Standardize, Normalize: s.Normalize, Classes: s.Classes}
+}
 
 // Pair is the two classes of the two-class theory, prepared on their own.
 var Pair = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.Pass) (*prep.Set, error) {
@@ -60,19 +64,35 @@ var Pair = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.P
 
 const ErrNeedsClasses = check.Inapplicable("needs two classes of 20 rows or more; give --labels")
 
-// Distances is the squared distances between the prepared rows. No check may change it.
+// AllDistances is the squared distances between the rows of [All]. No check may change it.
+var AllDistances = check.Shared[*mat.Dense]{Compute: func(ctx context.Context, p *check.Pass) (*mat.Dense, error) {
+	all, err := All.Get(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	return squaredDistances(ctx, all)
+}}
+
+// Distances is the same for the rows of [Set].
 var Distances = check.Shared[*mat.Dense]{Compute: func(ctx context.Context, p *check.Pass) (*mat.Dense, error) {
 	s, err := Set.Get(ctx, p)
 	if err != nil {
 		return nil, err
 	}
+	if all, _ := All.Get(ctx, p); s == all {
+		return AllDistances.Get(ctx, p)
+	}
+	return squaredDistances(ctx, s)
+}}
+
+func squaredDistances(ctx context.Context, s *prep.Set) (*mat.Dense, error) {
 	if err := Afford(ctx, s.X, 1); err != nil {
 		return nil, err
 	}
 	t := linalg.New(len(s.Rows), len(s.Rows))
 	kernel.SquaredDistances(t, s.X)
 	return t, nil
-}}
+}
 
 // Members lists the rows of each class.
 func Members(s *prep.Set) [][]int {
@@ -97,24 +117,34 @@ var ClosedForm = check.Shared[theory.LSSVM]{Compute: func(ctx context.Context, p
 	return theory.LSSVM{Moments: m, Kernel: theory.RBF(prep.Tau, 1), N1: pair.Sizes[0], N2: pair.Sizes[1], Gamma: 1}, nil
 }}
 
-// WithPair cleans, samples and prepares a set as a run does, and gives do all
-// its classes and the pair. A set with no pair is an error, which names the task.
+// WithPair cleans, samples and prepares a set as a run does, and gives do all the
+// classes of [Set], and the pair. A set with no pair is an error, which names the task.
 func WithPair(ctx context.Context, s check.Settings, set *generators.Set, task string, do func(p *check.Pass, all, pair *prep.Set) error) (*check.Outcome, error) {
+	return withPair(ctx, s, set, task, &Set, do)
+}
+
+// WithCopies is [WithPair] for the rows of [All].
+func WithCopies(ctx context.Context, s check.Settings, set *generators.Set, task string, do func(p *check.Pass, all, pair *prep.Set) error) (*check.Outcome, error) {
+	return withPair(ctx, s, set, task, &All, do)
+}
+
+func withPair(ctx context.Context, s check.Settings, set *generators.Set, task string, rows *check.Shared[*prep.Set],
+	do func(p *check.Pass, all, pair *prep.Set) error,
+) (*check.Outcome, error) {
 	if set == nil {
 		return nil, fmt.Errorf("cannot %s without a labelled set", task)
 	}
 	return check.Do(ctx, task, s, check.Input{Set: set}, func(p *check.Pass) error {
-		pair, err := Pair.Get(ctx, p)
+		all, err := rows.Get(ctx, p)
+		if err == nil {
+			if pair := all.Pair(); pair != nil {
+				return do(p, all, pair)
+			}
+			err = ErrNeedsClasses
+		}
 		if why, ok := errors.AsType[check.Inapplicable](err); ok {
 			return check.BadInput(fmt.Errorf("cannot %s: %s", task, string(why)))
 		}
-		if err != nil {
-			return err
-		}
-		all, err := Set.Get(ctx, p)
-		if err != nil {
-			return err
-		}
-		return do(p, all, pair)
+		return err
 	})
 }

@@ -99,3 +99,20 @@ func components(squared *mat.Dense, reach []float64) (found [][]int) {
 	}
 	return found
 }
+
+// Isolated returns the groups that stand apart: from a group's first row, every other row
+// of it is under Ratio times as far, in squared distance, as any row outside. Copies do. In few
+// dimensions most rows have a near-copy by chance, but few such groups are isolated.
+func Isolated(squared *mat.Dense, groups [][]int) (isolated [][]int) {
+	for _, rows := range groups {
+		distances := squared.RawRowView(rows[0])
+		var widest float64
+		for _, j := range rows {
+			widest = max(widest, distances[j])
+		}
+		if floats.Count(func(d float64) bool { return Ratio*d <= widest }, distances) == len(rows) {
+			isolated = append(isolated, rows)
+		}
+	}
+	return isolated
+}
