@@ -60,9 +60,9 @@ func TestCopiesAreNoEvidenceForTheTheory(t *testing.T) {
 		}
 		return out
 	}
-	originals := mixtureSet(generators.PaperMixture(120, 50, 1.2))(t, 1)
-	for _, noise := range []float64{0, 0.01, 0.2} {
-		copies, _ := withCopies(originals, 5, noise)
+	originals := mixtureSet(generators.PaperMixture(60, 50, 1.2))(t, 1)
+	for noise, count := range map[float64]int{0: 5, 0.01: 25, 0.2: 5} {
+		copies, _ := withCopies(originals, count, noise)
 		firsts, _ := withCopies(originals, 1, noise)
 		got, want := run(copies).Results, run(firsts).Results
 		for k, r := range want {

@@ -18,7 +18,7 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID: "lssvm/accuracy", Method: 1,
+	ID: "lssvm/accuracy",
 	Gate: check.Gate{
 		Topic: check.Soundness, Floor: true,
 		// One point is about the least that teams choose between models on.

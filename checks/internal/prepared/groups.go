@@ -32,21 +32,22 @@ var Groups = check.Shared[Grouping]{Compute: func(ctx context.Context, p *check.
 	if err != nil {
 		return Grouping{}, err
 	}
-	if usable.Groups == nil && !p.Settings.Ungrouped {
-		return nearCopyGroups.Get(ctx, p)
+	if usable.Groups != nil || p.Settings.Ungrouped {
+		return GroupRows(p.Settings, usable.Groups, all.Rows, all.Class, nil), nil
 	}
-	return GroupRows(p.Settings, usable.Groups, all.Rows, all.Class, nil), nil
+	found, err := allCopies.Get(ctx, p)
+	return Grouping{Groups: found.Copies, Clusters: found.Clusters}, err
 }}
 
-// nearCopyGroups is the near-copies among the rows of [All], whatever groups the user gave.
-var nearCopyGroups = check.Shared[Grouping]{Compute: func(ctx context.Context, p *check.Pass) (Grouping, error) {
+// allCopies is the near-copies among the rows of [All], whatever groups the user gave.
+var allCopies = check.Shared[nearcopy.Found]{Compute: func(ctx context.Context, p *check.Pass) (nearcopy.Found, error) {
 	all, err := All.Get(ctx, p)
 	if err != nil {
-		return Grouping{}, err
+		return nearcopy.Found{}, err
 	}
 	squared, err := AllDistances.Get(ctx, p)
 	if err != nil {
-		return Grouping{}, err
+		return nearcopy.Found{}, err
 	}
 	return nearCopies(squared, all.Class), nil
 }}
@@ -69,7 +70,8 @@ func GroupRows(s check.Settings, names []string, rows, class []int, squared *mat
 	case s.Ungrouped:
 		return Grouping{}
 	case names == nil:
-		return nearCopies(squared, class)
+		found := nearCopies(squared, class)
+		return Grouping{Groups: found.Copies, Clusters: found.Clusters}
 	}
 	var members stats.Groups
 	number := map[string]int{}
@@ -85,7 +87,7 @@ func GroupRows(s check.Settings, names []string, rows, class []int, squared *mat
 // nearCopies finds the groups that are copies of an item, and not a whole class.
 // A row of a small class has its 20th neighbour in another class, and beside that
 // its whole class may be near. So it is compared with no row past the median one of its class.
-func nearCopies(squared *mat.Dense, class []int) Grouping {
+func nearCopies(squared *mat.Dense, class []int) nearcopy.Found {
 	sizes, farthest := classSizes(class), make([]int, len(class))
 	for i, c := range class {
 		farthest[i] = sizes[c] / 2
@@ -93,8 +95,11 @@ func nearCopies(squared *mat.Dense, class []int) Grouping {
 	// No row has MostRows near-copies, so a larger group is a chain of mere
 	// neighbours. In five dimensions or fewer, such chains span the set.
 	tooLarge := func(rows []int) bool { return len(rows) > nearcopy.MostRows || len(majorities(rows, class, sizes)) > 0 }
-	copies, clusters := nearcopy.Find(squared, farthest)
-	return Grouping{Groups: slices.DeleteFunc(copies, tooLarge), Clusters: slices.DeleteFunc(clusters, tooLarge)}
+	found := nearcopy.Find(squared, farthest)
+	for _, groups := range []*[][]int{&found.Copies, &found.Repeats, &found.Clusters} {
+		*groups = slices.DeleteFunc(*groups, tooLarge)
+	}
+	return found
 }
 
 func classSizes(class []int) []int {

@@ -26,7 +26,7 @@ var Set = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.Pa
 	if err != nil || p.Settings.Ungrouped {
 		return all, err
 	}
-	found, err := nearCopyGroups.Get(ctx, p)
+	found, err := allCopies.Get(ctx, p)
 	if err != nil {
 		return nil, err
 	}
@@ -34,16 +34,16 @@ var Set = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.Pa
 	if err != nil {
 		return nil, err
 	}
-	if stats.Groups(nearcopy.Isolated(squared, found.Groups)).MeanSize(len(all.Rows)) < thinningSize {
+	if stats.Groups(nearcopy.Isolated(squared, found.Repeats)).MeanSize(len(all.Rows)) < thinningSize {
 		return all, nil
 	}
 	usable, err := Sample.Get(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	kept := firstOfEach(all.Rows, found.Groups)
+	kept := firstOfEach(all.Rows, found.Repeats)
 	p.Warn(fmt.Sprintf("%v, so the theory checks take one row of each group, and have %d independent rows; --groups none takes all %d",
-		found, len(kept), len(all.Rows)))
+		Grouping{Groups: found.Repeats}, len(kept), len(all.Rows)))
 	x, labels := pickRows(usable.X, usable.Labels, kept)
 	s, err := prep.Prepare(x, labels, prepOptions(p.Settings))
 	switch {

@@ -32,34 +32,37 @@ const (
 	CloseRatio = Ratio / 10
 )
 
-// Find returns the rows of each group of near-copies and of each cluster, given
-// the squared distances between the rows. Both are connected components of two
-// rows or more, and every group lies within a cluster. A set that has no
-// Neighbour-th neighbour has neither.
-//
-// Row i is compared with no neighbour past its farthest[i]-th, which must exist.
-func Find(squared *mat.Dense, farthest []int) (copies, clusters [][]int) {
+// Found lists the rows of connected components of two rows or more, under three rules. Each joins all that the one before does.
+type Found struct {
+	// Copies are the groups of near-copies, by the Neighbour-th nearest row and by τ.
+	Copies [][]int
+	// Repeats add the groups of more than Neighbour rows, by CloseRatio.
+	Repeats [][]int
+	// Clusters add those that are too wide for TauShare.
+	Clusters [][]int
+}
+
+// Find groups rows by the squared distances between them. A set that has no Neighbour-th
+// neighbour has no groups. Row i is compared with no neighbour past its farthest[i]-th, which must exist.
+func Find(squared *mat.Dense, farthest []int) Found {
 	n := len(farthest)
 	if n <= Neighbour {
-		return nil, nil
+		return Found{}
 	}
-	reach := make([]float64, n)
-	for i := range reach {
+	limit := TauShare * mat.Sum(squared) / float64(n*(n-1))
+	copies, repeats, clusters := make([]float64, n), make([]float64, n), make([]float64, n) // each row's reach
+	for i := range n {
 		row := squared.RawRowView(i)
 		near := toNeighbour(row, min(Neighbour, farthest[i]))
-		reach[i] = Ratio * near
+		clusters[i] = Ratio * near
 		if near < CloseRatio*floats.Max(row) { // seldom, which spares the longer search
 			if far := CloseRatio * toNeighbour(row, min(MostRows, farthest[i])); near < far {
-				reach[i] = far
+				clusters[i] = far
 			}
 		}
+		copies[i], repeats[i] = min(Ratio*near, limit), min(clusters[i], limit)
 	}
-	clusters = components(squared, reach)
-	tau := mat.Sum(squared) / float64(n*(n-1))
-	for i := range reach {
-		reach[i] = min(reach[i], TauShare*tau)
-	}
-	return components(squared, reach), clusters
+	return Found{components(squared, copies), components(squared, repeats), components(squared, clusters)}
 }
 
 // toNeighbour returns a row's distance to its neighbour of a rank, from all its distances.

@@ -33,7 +33,11 @@ func TestGroupsAreThePlantedOnes(t *testing.T) {
 		{300, 30, 0.55, 0, 30},   // topics
 		{Neighbour, 10, 0.2, 0, 0}, {1, 1, 0.2, 0, 0},
 	} {
-		groups, clusters := Find(copies(c.rows, c.originals, c.noise), slices.Repeat([]int{c.rows - 1}, c.rows))
+		found := Find(copies(c.rows, c.originals, c.noise), slices.Repeat([]int{c.rows - 1}, c.rows))
+		groups, clusters := found.Repeats, found.Clusters
+		if few := c.rows <= Neighbour*c.originals; few != (len(found.Copies) == len(groups)) {
+			t.Errorf("%+v: %d groups by the nearest rows alone", c, len(found.Copies))
+		}
 		if len(groups) != c.copies || len(clusters) != c.clusters {
 			t.Errorf("%+v: %d groups and %d clusters", c, len(groups), len(clusters))
 		}
