@@ -8,6 +8,8 @@ import (
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/index"
+	"example.com/embedverify/internal/retrieval/relevance"
 	"example.com/embedverify/internal/retrieval/search"
 )
 
@@ -26,21 +28,13 @@ type Corpus struct {
 	// Judgements holds, by the id of a query and then of a row, how relevant the row is: 0 for not
 	// at all, and more for better. A row or a query that has no id goes by its position, from 0.
 	Judgements map[string]map[string]int
-	// Results is what an engine returned for the Queries.
+	// Index is set against an exact search. Results stand in for one that cannot be opened.
+	Index   index.Index
 	Results *Results
 }
 
-// Results are the rows that an engine returned for each query, the best first. Give one of the two forms.
-type Results struct {
-	// Name is shown in messages.
-	Name string
-	// IDs holds the ids of the rows, by the id of the query.
-	IDs map[string][]string
-	// Rows holds their positions, by the position of the query. A negative one is no row.
-	Rows [][]int
-}
-
-func (c *Corpus) hasIndex() bool { return c.Results != nil }
+// Results are the rows that an engine returned for each query.
+type Results = relevance.Results
 
 // Searched returns the corpus that the input has, in either field, or nil.
 func (in Input) Searched() *Corpus { return cmp.Or(in.Search, in.Corpus) }

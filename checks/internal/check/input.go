@@ -68,7 +68,7 @@ func (in Input) Has(need Need) bool {
 	case NeedsQueries:
 		return in.Searched() != nil && in.Searched().Rows != nil && in.Searched().Queries != nil
 	case NeedsIndex:
-		return in.Search != nil && in.Search.Rows != nil && in.Search.hasIndex()
+		return in.Search != nil && in.Search.Rows != nil && (in.Search.Index != nil || in.Search.Results != nil)
 	case NeedsJudgements:
 		return in.Search != nil && in.Search.Rows != nil && in.Search.Judgements != nil
 	case NeedsWords:

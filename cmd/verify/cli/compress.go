@@ -13,12 +13,13 @@ import (
 )
 
 type compressCommand struct {
-	Files   []string     `arg:"" name:"file" sep:"none" help:"The corpus: a file, several shards, a folder of them, or a store."`
-	Search  searchFlags  `embed:""`
-	Codec   []string     `group:"Search" placeholder:"NAME" help:"float32, float16, bfloat16, int8, int7, int8-codes, int4, pq:M, bits, rotated-bits, dims:N, pca:N or random:N; join steps with +. Repeatable (default: those that suit the dimension)."`
-	Rescore []int        `group:"Search" placeholder:"N" help:"How many times k rows a codec returns, for the exact vectors to sort (default 1,4)."`
-	Rows    []int        `group:"Search" placeholder:"N" help:"Forecast recall and memory for a corpus of this size. Repeatable."`
-	Reading readingFlags `embed:""`
+	Files     []string       `arg:"" name:"file" sep:"none" help:"The corpus: a file, several shards, a folder of them, or a store."`
+	Search    searchFlags    `embed:""`
+	Codec     []string       `group:"Search" placeholder:"NAME" help:"float32, float16, bfloat16, int8, int7, int8-codes, int4, pq:M, bits, rotated-bits, dims:N, pca:N or random:N; join steps with +. Repeatable (default: those that suit the dimension)."`
+	Rescore   []int          `group:"Search" placeholder:"N" help:"How many times k rows a codec returns, for the exact vectors to sort (default 1,4)."`
+	Rows      []int          `group:"Search" placeholder:"N" help:"Forecast recall and memory for a corpus of this size. Repeatable."`
+	Relevance relevanceFlags `embed:""`
+	Reading   readingFlags   `embed:""`
 }
 
 // searchFlags are those of any search of a whole corpus.
@@ -66,17 +67,24 @@ func (c *compressCommand) run(ctx context.Context, j *job) error {
 	s.Search = c.Search.settings()
 	s.Search.Codecs, s.Search.Rescore, s.Search.Rows = c.Codec, c.Rescore, c.Rows
 	s.Search = s.Search.WithDefaults()
-	s.Search.Metric = c.Search.Metric
-	p, err := j.start(s, slices.Concat(c.Files, c.Search.Queries), checks.NeedsCorpus, checks.NeedsCodecs)
+	s.Search.Metric = c.Search.Metric // or else a store's own
+	needs := []checks.Need{checks.NeedsCorpus, checks.NeedsCodecs}
+	if c.Search.Queries != nil {
+		needs = append(needs, checks.NeedsQueries)
+	}
+	p, err := j.start(s, slices.Concat(c.Files, c.Search.Queries, c.Relevance.files()), needs...)
 	if err != nil {
 		return err
 	}
 	o, corpus := c.Reading.options(j), &checks.Corpus{}
-	o.Progress = nil // The search tells of its own passes.
+	o.IDs, o.Progress = c.Relevance.IDs, nil // The search tells of its own passes.
+	if err := c.Relevance.load(ctx, j, corpus, c.Search.Queries); err != nil {
+		return err
+	}
 	if corpus.Rows, err = j.open(ctx, o, c.Files); err != nil {
 		return err
 	}
-	if corpus.Queries, err = c.Search.openQueries(ctx, j, c.Search.Queries, nil, c.Files, c.Reading); err != nil {
+	if corpus.Queries, err = c.Search.openQueries(ctx, j, c.Search.Queries, c.Relevance.QueryIDs, c.Files, c.Reading); err != nil {
 		return err
 	}
 	return j.check(ctx, p, checks.Input{Corpus: corpus})

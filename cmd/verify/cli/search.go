@@ -8,14 +8,19 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/gate/pipeline"
+	"example.com/embedverify/generators"
+	"example.com/embedverify/generators/stores"
+	"example.com/embedverify/generators/vecfile"
+	"example.com/embedverify/internal/retrieval/index"
 )
 
 type searchCommand struct {
-	Files     []string       `arg:"" name:"file" sep:"none" help:"The corpus: a file, several shards, a folder of them, or a store."`
-	Search    searchFlags    `embed:""`
-	Index     string         `group:"Search" xor:"index" placeholder:"FILE" help:"An index that is kept apart from the corpus (default: a store's own)."`
-	Results   string         `group:"Search" xor:"index" placeholder:"FILE" help:"What another engine returned: a TREC run, JSON of ids by query, or a matrix of row numbers."`
-	Relevance relevanceFlags `embed:""`
+	Files      []string       `arg:"" name:"file" sep:"none" help:"The corpus: a file, several shards, a folder of them, or a store."`
+	Search     searchFlags    `embed:""`
+	Index      string         `group:"Search" xor:"index" placeholder:"FILE" help:"An index that is kept apart from the corpus (default: a store's own)."`
+	IndexTable string         `group:"Search" placeholder:"NAME" help:"Table or collection of that index (default: that of --table)."`
+	Results    string         `group:"Search" xor:"index" placeholder:"FILE" help:"What another engine returned: a TREC run, JSON of ids by query, or a matrix of row numbers."`
+	Relevance  relevanceFlags `embed:""`
 
 	Reference        []string `group:"Relevance" placeholder:"FILE" sep:"none" help:"The corpus as another model embeds it, to compare relevance with. Repeat it for shards."`
 	ReferenceQueries []string `group:"Relevance" placeholder:"FILE" sep:"none" help:"The queries as the reference's model embeds them (default: those of --queries)."`
@@ -34,6 +39,22 @@ type relevanceFlags struct {
 	Qrels    string   `group:"Relevance" placeholder:"FILE" help:"Relevance judgements, in TREC's or BEIR's form, or as JSON."`
 }
 
+// load gives a corpus its judgements.
+func (f relevanceFlags) load(ctx context.Context, j *job, corpus *checks.Corpus, queries []string) (err error) {
+	switch {
+	case queries == nil && (f.Qrels != "" || f.QueryIDs != nil):
+		return errors.New("--qrels and --query-ids need --queries")
+	case f.Qrels != "":
+		corpus.Judgements, err = vecfile.LoadJudgements(ctx, vecfile.Options{Stdin: j.stdin}, f.Qrels)
+	}
+	return err
+}
+
+// files returns those that the flags may name.
+func (f relevanceFlags) files() []string {
+	return append(withoutColumns(slices.Concat(f.IDs, f.QueryIDs)), f.Qrels)
+}
+
 func (searchCommand) Help() string {
 	return `Examples:
 
@@ -45,10 +66,15 @@ func (c *searchCommand) run(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
+	if corpus.Index, err = c.openIndex(ctx, j, corpus.Rows); err != nil {
+		return err
+	}
+	if corpus.Index != nil {
+		defer corpus.Index.Close()
+	}
 	s, in := j.settings(), checks.Input{Search: corpus}
 	s.Search = c.Search.settings()
-	files := slices.Concat(c.Files, c.Search.Queries, c.Reference, c.ReferenceQueries, []string{c.Index, c.Results, c.Relevance.Qrels},
-		withoutColumns(slices.Concat(c.Relevance.IDs, c.Relevance.QueryIDs, c.ReferenceIDs)))
+	files := slices.Concat(c.Files, c.Search.Queries, c.Reference, c.ReferenceQueries, []string{c.Index, c.Results}, c.Relevance.files(), withoutColumns(c.ReferenceIDs))
 	plan := j.plan(s, files, met(in)...)
 	plan.BadRows = c.BadRows
 	p, err := pipeline.New(plan)
@@ -73,12 +99,33 @@ func (c *searchCommand) open(ctx context.Context, j *job) (corpus *checks.Corpus
 	if err != nil {
 		return nil, err
 	}
+	if err := c.Relevance.load(ctx, j, corpus, c.Search.Queries); err != nil {
+		return nil, err
+	}
+	if c.Results != "" {
+		if corpus.Results, err = vecfile.LoadResults(ctx, vecfile.Options{Stdin: j.stdin}, c.Results); err != nil {
+			return nil, err
+		}
+	}
 	if corpus.Queries, err = c.Search.openQueries(ctx, j, c.Search.Queries, c.Relevance.QueryIDs, c.Files, c.Reading); err != nil {
 		return nil, err
 	}
 	earlier := readingFlags{Table: cmp.Or(c.ReferenceTable, c.Reading.Table), Column: cmp.Or(c.ReferenceColumn, c.Reading.Column)}
 	corpus.ReferenceQueries, err = c.Search.openQueries(ctx, j, c.ReferenceQueries, c.Relevance.QueryIDs, c.Reference, earlier)
 	return corpus, err
+}
+
+// openIndex returns nil if there is none to search.
+func (c *searchCommand) openIndex(ctx context.Context, j *job, rows generators.Source) (index.Index, error) {
+	switch {
+	case c.Results != "":
+		return nil, nil
+	case c.Index != "":
+		o := c.Reading.options(j)
+		o.Table = cmp.Or(c.IndexTable, o.Table)
+		return stores.OpenIndex(ctx, o, c.Index, c.Search.Metric)
+	}
+	return index.Of(ctx, rows, c.Search.Metric)
 }
 
 // met returns the needs that a corpus meets.

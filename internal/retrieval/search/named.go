@@ -18,8 +18,8 @@ import (
 // Named are the usable queries of a search, each with its place and its name.
 type Named struct {
 	Read
-	// Vectors are of unit norm under the cosine.
-	Vectors f32.Matrix
+	// Vectors are of unit norm under the cosine, and Given are as an application would send them.
+	Vectors, Given f32.Matrix
 	// Rows holds each one's position in its source, and IDs its id, or else that position.
 	Rows []int
 	IDs  []string
@@ -49,14 +49,21 @@ func (f sourceFunc) Scan(ctx context.Context, yield func(*generators.Row) error)
 
 // ReadNamed reads queries for a corpus of the given dimension. No two may have one id.
 func ReadNamed(ctx context.Context, source generators.Source, metric codec.Metric, dims int) (*Named, error) {
-	var ids []string
+	var (
+		ids   []string
+		given [][]float32
+	)
 	q, err := ReadQueries(ctx, sourceFunc(func(ctx context.Context, yield func(*generators.Row) error) (generators.Origin, error) {
-		return source.Scan(ctx, func(r *generators.Row) error { ids = append(ids, r.ID); return yield(r) })
+		return scan(ctx, source, func(r *generators.Row) error {
+			ids, given = append(ids, r.ID), append(given, dense(r, dims))
+			return yield(r)
+		})
 	}), metric, dims)
 	if err != nil {
 		return nil, err
 	}
 	n, seen := &Named{Read: q.Read, Vectors: q.Matrix()}, map[string]int{}
+	usable := given[:0]
 	for row, id := range ids {
 		n.HasIDs = n.HasIDs || id != ""
 		id = cmp.Or(id, strconv.Itoa(row))
@@ -66,10 +73,26 @@ func ReadNamed(ctx context.Context, source generators.Source, metric codec.Metri
 		if seen[id] = row; q.rows[row] == nil {
 			n.Unusable = append(n.Unusable, id)
 		} else {
-			n.Rows, n.IDs = append(n.Rows, row), append(n.IDs, id)
+			n.Rows, n.IDs, usable = append(n.Rows, row), append(n.IDs, id), append(usable, given[row])
 		}
 	}
+	n.Given = f32.FromRows(usable)
 	return n, nil
+}
+
+// dense returns a row's values, or zeros if it has another width.
+func dense(r *generators.Row, dims int) []float32 {
+	x := make([]float32, dims)
+	for i, v := range r.Values {
+		if width(r) != dims {
+			break
+		}
+		if r.Dims > 0 {
+			i = r.Index[i]
+		}
+		x[i] = float32(v)
+	}
+	return x
 }
 
 // HoldOut draws up to 1,000 rows of a corpus to serve as queries.
