@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"example.com/embedverify/generators"
@@ -105,6 +106,28 @@ func TestSQLiteVec(t *testing.T) {
 		DELETE FROM v WHERE rowid = 8`)
 	for column, values := range map[string][]float64{"a": {float64(float32(0.3)), float64(float32(-1.7))}, "b": {10, -20}, "c": {1, 1, -1, -1, -1, -1, -1, -1}} {
 		wantRows(t, []generators.Row{{ID: "7", Values: values}}, path, "--ids=id", "--column", column)
+	}
+}
+
+func TestSQLiteRowsComeInTheOrderOfTheKey(t *testing.T) {
+	want := []generators.Row{{Values: []float64{0.5, 1}}, {Values: []float64{1.5, 1}}, {Values: []float64{2.5, 1}}}
+	const text, numbers = `('c', '[2.5,1]'), ('a', '[0.5,1]'), ('b', '[1.5,1]')`, `(9, '[2.5,1]'), (3, '[0.5,1]'), (5, '[1.5,1]')`
+	for definition, rows := range map[string]string{
+		"TABLE t (id TEXT PRIMARY KEY, embedding)":                               text,
+		"TABLE t (id TEXT PRIMARY KEY, embedding) WITHOUT ROWID":                 text,
+		"TABLE t (id INT PRIMARY KEY, embedding)":                                numbers,
+		"TABLE t (part DEFAULT 0, id, embedding, PRIMARY KEY (id, part))":        text,
+		"VIRTUAL TABLE t USING vec0(id TEXT PRIMARY KEY, embedding float[2])":    text,
+		"VIRTUAL TABLE t USING vec0(embedding float[2], id INTEGER PRIMARY KEY)": numbers,
+	} {
+		_, path := database(t, "t.db", "CREATE "+definition+"; INSERT INTO t (id, embedding) VALUES "+rows)
+		wantRows(t, want, path)
+		labels := filepath.Join(t.TempDir(), "labels.txt")
+		check(os.WriteFile(labels, []byte("x\ny\nx\n"), 0o644))
+		set, err := Load(t.Context(), options("--labels", labels), path)
+		if hasRowid := strings.HasPrefix(definition, "TABLE") && !strings.HasSuffix(definition, "ROWID"); err != nil || (len(set.Census.Warnings) > 0) != hasRowid {
+			t.Errorf("%s, with a file of labels: %+v, %v", definition, set, err)
+		}
 	}
 }
 

@@ -15,7 +15,7 @@ func TestHeadersAreNeverVectors(t *testing.T) {
 	rows, count := x.lines("VALUES\n", ","), x.header("%d", ",")+"\n"
 	for name, data := range map[string]string{
 		"with a gap":   "0,1,2,4,5\n" + rows,
-		"in any order": "7,2,10,3,1\n" + rows,
+		"in any order": "7,2,10,3,1\n" + x.reordered(3, 1, 4, 2, 0).lines("VALUES\n", ","),
 		"repeated":     count + x[:6].lines("VALUES\n", ",") + count + x[6:].lines("VALUES\n", ","),
 		"nested":       "e,e,e,e,e\n" + count + rows,
 	} {
@@ -73,7 +73,7 @@ func TestMissingLabelsAmongNumbers(t *testing.T) {
 
 func TestShardsMustAgreeOnTheirColumns(t *testing.T) {
 	dir, rows := t.TempDir(), newFixture(1, 12, 4).lines("VALUES\n", ",")
-	_, err := Load(t.Context(), Options{}, write(dir, "a.csv", "e0,e1,e2,e3\n"+rows), write(dir, "b.csv", "e0,e2,e1,e3\n"+rows))
+	_, err := Load(t.Context(), Options{}, write(dir, "a.csv", "a,b,c,d\n"+rows), write(dir, "b.csv", "a,c,b,d\n"+rows))
 	if err == nil || !strings.Contains(err.Error(), "another order") {
 		t.Errorf("got %v", err)
 	}

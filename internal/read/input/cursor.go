@@ -26,7 +26,7 @@ func (t *tags) open(ctx context.Context) *cursor {
 	c := &cursor{tags: *t}
 	c.next, c.stop = iter.Pull(func(yield func(string) bool) {
 		if c.held != nil {
-			for i := c.header; i < c.held.len() && yield(c.role.Spell(c.held.at(i), c.numbers)); i++ {
+			for i := c.header; i < c.held.len() && yield(c.role.Spell(c.held.at(i), c.company)); i++ {
 			}
 			return
 		}

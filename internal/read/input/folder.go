@@ -14,6 +14,7 @@ import (
 
 	"example.com/embedverify/internal/read/cell"
 	"example.com/embedverify/internal/read/stream"
+	"example.com/embedverify/internal/read/table"
 )
 
 // besideData matches what is saved beside shards. The last are the results that Hugging Face's datasets caches.
@@ -49,7 +50,7 @@ func folder(ctx context.Context, dir string, excluded []string) ([]string, error
 		return nil, fmt.Errorf("the folder holds files of several formats (%s); name the shards, as in %s",
 			cell.Listed(kinds), filepath.Join(dir, "*"+filepath.Ext(files[0])))
 	}
-	slices.SortFunc(files, func(a, b string) int { return cmp.Or(cmp.Compare(padded(a), padded(b)), cmp.Compare(a, b)) })
+	slices.SortFunc(files, func(a, b string) int { return cmp.Or(cmp.Compare(table.Padded(a), table.Padded(b)), cmp.Compare(a, b)) })
 	return files, nil
 }
 
@@ -79,13 +80,6 @@ func walk(ctx context.Context, dir string) (files []string, err error) {
 		}
 	}
 	return files, nil
-}
-
-var digits = regexp.MustCompile(`\d+`)
-
-// padded makes part-2 sort before part-10.
-func padded(name string) string {
-	return digits.ReplaceAllStringFunc(name, func(n string) string { return fmt.Sprintf("%020s", n) })
 }
 
 func sameFile(a, b string) bool {

@@ -51,6 +51,7 @@ func newOpener(o Options, in Input) *opener {
 		if len(names) == 1 && !isTagsFile(names[0]) {
 			r.Tags[role] = table.Ask{Flag: "--" + table.Role(role).Noun() + "s", Name: names[0], OrFile: true}
 		}
+		r.Positional = r.Positional || len(names) > 0 && r.Tags[role].Flag == ""
 	}
 	if len(o.Labels) == 0 || slices.Equal(o.Labels, []string{""}) {
 		r.Tags[table.Label] = table.Ask{Flag: "--label-column", Name: o.LabelColumn}

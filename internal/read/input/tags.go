@@ -22,9 +22,10 @@ type tags struct {
 	role   table.Role
 	column table.Ask
 	// held has every line, unless they are texts, which are read again on each pass.
-	held *lines
-	// plain marks a list that is no table, and numbers one in which nothing is a name.
-	plain, numbers bool
+	held    *lines
+	company table.Company
+	// plain marks a list that is no table.
+	plain bool
 	// header is 1 if the first line is left out as a name. Guessed marks one that may be a tag after all.
 	header  int
 	guessed bool
@@ -82,7 +83,7 @@ func (o *opener) openTags(ctx context.Context, key tagsKey) (*tags, error) {
 	if t.plain && t.column.Name == "" && held.len() > 1 {
 		t.findHeader()
 	}
-	t.numbers = !t.hasNames(t.header)
+	t.company = t.companyFrom(t.header)
 	return t, nil
 }
 
@@ -103,21 +104,20 @@ func (t *tags) read(ctx context.Context, yield func(string) error) error {
 	return err
 }
 
-// hasNames reports whether a line, from the given one on, is neither a number nor a gap.
-func (t *tags) hasNames(from int) bool {
-	for i := from; i < t.held.len(); i++ {
-		if line := t.held.at(i); !cell.IsNumber(line) && !cell.IsMissing(line) {
-			return true
-		}
+// companyFrom returns the widest company of the lines from the given one on.
+func (t *tags) companyFrom(first int) table.Company {
+	company := table.WholeNumbers
+	for i := first; i < t.held.len() && company != table.Names; i++ {
+		company = min(company, table.CompanyOf(t.held.at(i)))
 	}
-	return false
+	return company
 }
 
 // findHeader judges the first line of a plain list. It is a header
 // if it comes only once and is a usual name or stands above numbers. It may be
 // one if it comes only once where the others repeat, or is the 0 that pandas calls a column.
 func (t *tags) findHeader() {
-	first, names := t.held.at(0), t.hasNames(1)
+	first, names := t.held.at(0), t.companyFrom(1) == table.Names
 	others, alone := map[string]bool{}, first != ""
 	for i := 1; i < t.held.len() && t.role != table.ID; i++ {
 		others[t.held.at(i)], alone = true, alone && t.held.at(i) != first

@@ -38,8 +38,11 @@ func (s *Scan) chooseVectors(t Fields, p *Plan) error {
 		s.Origin.Column, s.Origin.DType = t[p.List].Name, t[p.List].DType
 		return s.takeList(t, p)
 	}
+	if p.order = t.byNumber(p.Wide); !slices.Equal(p.order, p.Wide) {
+		s.Warn("the columns %q are not in the order of their numbers, and were read in that order", t.span(p.Wide))
+	}
 	s.Origin.Column, s.Origin.DType = t.span(p.Wide), t[p.Wide[0]].DType
-	for _, i := range t.among(p.Wide, func(f Field) bool { return !f.Unnamed }) {
+	for _, i := range t.among(p.order, func(f Field) bool { return !f.Unnamed }) {
 		s.Origin.Dimensions = append(s.Origin.Dimensions, t[i].Name)
 	}
 	return nil
@@ -51,6 +54,7 @@ func (f Field) isTag() bool { return errors.Is(f.Why, errTag) }
 
 // span names a run of columns as --column takes it.
 func (t Fields) span(columns []int) string {
+	columns = t.byNumber(columns)
 	return t[columns[0]].Name + ":" + t[columns[len(columns)-1]].Name
 }
 
@@ -65,10 +69,8 @@ func (s *Scan) namedVectors(t Fields, p *Plan) (err error) {
 		return nil
 	}
 	first, last, _ := strings.Cut(name, ":")
-	if from, to := t.named(first), t.named(last); len(from) == 1 && len(to) == 1 && from[0] < to[0] {
-		for i := from[0]; i <= to[0]; i++ {
-			p.Wide = append(p.Wide, i)
-		}
+	if from, to := t.named(first), t.named(last); len(from) == 1 && len(to) == 1 {
+		p.Wide = t.between(from[0], to[0])
 	} else if pattern, err := regexp.Compile("(?i)^" + strings.ReplaceAll(regexp.QuoteMeta(name), `\*`, ".*") + "$"); err == nil && strings.Contains(name, "*") {
 		p.Wide = t.where(nameIn(pattern))
 	}

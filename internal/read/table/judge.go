@@ -26,8 +26,20 @@ type sample struct {
 	// span is the range of the numbers, and classes marks a few whole ones with no gaps between them.
 	span    float64
 	classes bool
+	// integral marks a column in which every cell is a whole number or a gap.
+	integral bool
 	// length is the total length of the cells.
 	length int
+}
+
+func (f Field) company() Company {
+	switch {
+	case f.Kind != Number:
+		return Names
+	case f.integral, f.Integer:
+		return WholeNumbers
+	}
+	return Numbers
 }
 
 // IsCounter reports whether the column numbers the rows.
@@ -138,6 +150,7 @@ func Judge(name string, cells iter.Seq[*Cell]) Field {
 	case f.Kind == List:
 		f.ragged = 2*slices.Max(slices.Collect(maps.Values(lengths))) <= most
 	case f.Kind == Number:
+		f.integral = votes[Text] == 0 && cell.IsWhole(numbers...)
 		f.judgeNumbers(numbers)
 	case most == 0 && nan: // a dead dimension, which health/finite must see
 		f.Kind, f.Integer = Number, false

@@ -15,6 +15,8 @@ type Plan struct {
 	Wide []int
 	Tags [Roles]int
 
+	// order lists Wide as the dimensions are numbered.
+	order []int
 	// size, indices and shape are the columns that say how to read the values in List.
 	size, indices, shape int
 	// guessed holds columns that were left out only because their first values are whole
@@ -22,6 +24,10 @@ type Plan struct {
 	guessed, doubtful []int
 	// rivals holds columns whose type does not show whether they are the vectors after all.
 	rivals []int
+}
+
+func newPlan() Plan {
+	return Plan{List: -1, Tags: [Roles]int{-1, -1, -1, -1}, size: -1, indices: -1, shape: -1}
 }
 
 // Columns returns every column that is read, once each and in order.
@@ -38,7 +44,7 @@ func distinct(columns []int) []int {
 
 // plan chooses the columns that the goal needs, and notes those that it leaves.
 func (s *Scan) plan(t Fields) (Plan, error) {
-	p := Plan{List: -1, Tags: [Roles]int{-1, -1, -1, -1}, size: -1, indices: -1, shape: -1}
+	p := newPlan()
 	err := s.findTags(t, &p)
 	if err != nil {
 		return p, err

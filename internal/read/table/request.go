@@ -40,16 +40,37 @@ func (r Role) In(row *generators.Row) *string {
 	return [Roles]*string{&row.Label, &row.ID, &row.Group, &row.Text}[r]
 }
 
-// Spell makes a tag of a cell's text. Among numbers NA is a gap, and the id 7.0 is 7;
-// among names they are names, such as a language's code and a version. An id is never a gap, and a text stays as it is.
-func (r Role) Spell(text string, amongNumbers bool) string {
+// A Company is what the tags of a column are.
+type Company int
+
+// The companies, from the widest.
+const (
+	Names Company = iota
+	Numbers
+	WholeNumbers
+)
+
+// CompanyOf returns the narrowest company of a cell. A gap fits any.
+func CompanyOf(text string) Company {
+	switch v, ok := cell.Number(text); {
+	case cell.IsMissing(text), ok && cell.IsWhole(v):
+		return WholeNumbers
+	case ok:
+		return Numbers
+	}
+	return Names
+}
+
+// Spell makes a tag of a cell's text. Among numbers NA is a gap, and among whole numbers the id 7.0 is 7;
+// elsewhere they are names, such as a language's code and a version. An id is never a gap, and a text stays as it is.
+func (r Role) Spell(text string, among Company) string {
 	switch {
-	case r == ID && amongNumbers:
+	case r == ID && among == WholeNumbers:
 		return cell.ID(text)
 	case r == ID, r == Content:
 		return text
 	}
-	if text = cell.Label(text); amongNumbers && (cell.IsMissing(text) || text == "nan") {
+	if text = cell.Label(text); among != Names && (cell.IsMissing(text) || text == "nan") {
 		return ""
 	}
 	return text
@@ -71,6 +92,8 @@ type Request struct {
 	// Tags names the table's own column for each role, and NoDimension one more that is not a dimension.
 	Tags        [Roles]Ask
 	NoDimension string
+	// Positional says that files of tags are matched to the rows by position.
+	Positional bool
 	// Partition holds the columns that are in the names of the file's folders.
 	Partition map[string]string
 

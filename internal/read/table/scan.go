@@ -21,6 +21,8 @@ type Scan struct {
 	Request
 	Context context.Context
 	Yield   func(*Row) error
+	// Extend, if set, changes the reader's table, as a store does that keeps its texts in another file.
+	Extend func(Table) Table
 
 	// Origin is filled in as the table is read. A reader sets its Format.
 	Origin generators.Origin
@@ -37,6 +39,13 @@ func (s *Scan) Warn(format string, args ...any) {
 
 // Read chooses the columns that the goal needs, and yields each row.
 func (s *Scan) Read(t Table) error {
+	if s.Extend != nil {
+		t = s.Extend(t)
+	}
+	t, err := s.spread(t)
+	if err != nil {
+		return err
+	}
 	p, err := s.plan(t.Fields)
 	if err != nil {
 		return err
@@ -55,7 +64,7 @@ func (s *Scan) Read(t Table) error {
 			return err
 		}
 		if wanted, err := r.fill(); err != nil {
-			return fmt.Errorf("%s: %w", r.where(), err)
+			return fmt.Errorf("%s: %w", s.where(t), err)
 		} else if wanted {
 			if err := s.Yield(&r.row); err != nil {
 				return err
@@ -89,11 +98,11 @@ func (r *reader) prepare() (err error) {
 	return r.table.Open(r.plan)
 }
 
-func (r *reader) where() string {
-	if r.table.Where != nil {
-		return r.table.Where()
+func (s *Scan) where(t Table) string {
+	if t.Where != nil {
+		return t.Where()
 	}
-	return fmt.Sprintf("row %d", r.Rows)
+	return fmt.Sprintf("row %d", s.Rows)
 }
 
 // fill reads the current row, unless its word is not wanted.
@@ -127,7 +136,7 @@ func (r *reader) fill() (wanted bool, err error) {
 
 func (r *reader) tag(role Role, column int) string {
 	f, text := &r.table.Fields[column], r.table.Cell(column).String()
-	if text = role.Spell(text, f.Kind == Number); f.MinusOneIsNone && text == "-1" {
+	if text = role.Spell(text, f.company()); f.MinusOneIsNone && text == "-1" {
 		return ""
 	}
 	return strings.Clone(text) // or it might keep a long line in memory

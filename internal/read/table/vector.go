@@ -63,7 +63,7 @@ func (r *reader) decode(dst []float64, c *Cell) ([]float64, error) {
 // wide gathers a value from each column. If they are all missing, the row is null.
 func (r *reader) wide() error {
 	values, found := r.values[:0], false
-	for _, column := range r.plan.Wide {
+	for _, column := range r.plan.order {
 		v, present, err := r.table.Cell(column).asNumber()
 		if err != nil {
 			return fmt.Errorf("column %s: %w", r.table.Fields[column].title(), err)

@@ -2,7 +2,10 @@ package delimited
 
 import (
 	"bytes"
+	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"example.com/embedverify/internal/read/cell"
 	"example.com/embedverify/internal/read/stream"
@@ -17,6 +20,8 @@ type fit struct {
 	even  float64
 	// numeric counts the bytes in cells that are numbers or lists of them, and listed those in lists.
 	numeric, listed int
+	// cut marks lists that all have one whole number at an end, beside fractions, as the rest of an id would be.
+	cut bool
 	// first is the first record of that width.
 	first []string
 }
@@ -37,19 +42,29 @@ func (d dialect) try(head []byte) fit {
 	rows = slices.DeleteFunc(rows, isBlank)
 	f, all := fit{dialect: d, width: commonWidth(rows)}, len(rows)
 	rows = slices.DeleteFunc(rows, func(r table.Record) bool { return len(r.Cells) != f.width })
+	f.cut = true
 	for _, row := range rows {
 		f.first, f.even = rows[0].Cells, float64(len(rows))/float64(all)
 		for _, text := range row.Cells {
 			switch k, _ := table.KindOf(text); k {
 			case table.List, table.Nested:
-				f.listed += len(text) + 1
-				fallthrough
-			case table.Number:
+				f.listed, f.cut = f.listed+len(text)+1, f.cut && endsInInteger(text)
 				f.numeric += len(text) + 1
+			case table.Number:
+				if !strings.ContainsAny(text, ";|") { // or it is several values, and a piece of an id
+					f.numeric += len(text) + 1
+				}
 			}
 		}
 	}
 	return f
+}
+
+var outerInteger = regexp.MustCompile(`^\s*\d+[,;|\t]\s*-?\d*\.|\.\d[-+e\d]*[,;|\t]\s*\d+\s*$`)
+
+func endsInInteger(list string) bool {
+	const end = 40
+	return outerInteger.MatchString(list[:min(len(list), end)] + "…" + list[max(0, len(list)-end):])
 }
 
 func isBlank(r table.Record) bool {
@@ -82,24 +97,50 @@ func separators(head []byte) []fit {
 	return fits
 }
 
-// vectorDialect returns the dialect that makes numbers of the most text. One that
-// gives a single column wins only if no other comes near. One that finds a list
-// beside other cells beats one that splits that list: in id,v|v|v that would
-// leave the first value in the id.
+// score is how much text a dialect makes numbers of. One that gives a single column
+// wins only if no other comes near. One that finds a list beside other cells beats
+// one that splits that list: in id,v|v|v that would leave the first value in the id.
+// It is the other way round if the list has a piece of the id, as in "doc 7;v;v;v".
+func (f fit) score() float64 {
+	switch score := float64(f.numeric); {
+	case f.width == 1, f.listed > 0 && f.cut:
+		return score / 2
+	case 2*f.listed > f.numeric:
+		return score * 1.25
+	default:
+		return score
+	}
+}
+
+// vectorDialect returns the dialect under which the first line is a header that
+// names the columns, or failing that the one with the best score.
 func vectorDialect(head []byte) dialect {
-	best, most := dialect{separator: ','}, 0.0
-	for _, f := range append(separators(head), dialect{' ', true}.try(head)) {
-		score := float64(f.numeric)
-		if f.width == 1 {
-			score /= 2
-		} else if 2*f.listed > f.numeric {
-			score *= 1.25
+	fits := append(separators(head), dialect{' ', true}.try(head))
+	most := slices.MaxFunc(fits, func(a, b fit) int { return cmp.Compare(a.numeric, b.numeric) }).numeric
+	if headed := slices.DeleteFunc(slices.Clone(fits), func(f fit) bool { return !f.isHeaded() || 2*f.numeric < most }); len(headed) > 0 {
+		fits = headed
+	}
+	best := fit{dialect: dialect{separator: ','}}
+	for _, f := range fits {
+		margin := 1.05
+		if f.separator == ' ' && best.separator == '\t' && best.width > 1 && best.even >= f.even {
+			margin = 2 // blanks split whatever tabs do, and the numbers in an id too
 		}
-		if score > 1.05*most {
-			best, most = f.dialect, score
+		if f.score() > margin*best.score() {
+			best = f
 		}
 	}
-	return best
+	return best.dialect
+}
+
+// isHeaded reports whether a record of names fills the width of the rows, with a usual one among them.
+func (f fit) isHeaded() bool {
+	isData := func(text string) bool {
+		k, _ := table.KindOf(text)
+		return k > table.Number || k == table.Number && strings.Contains(text, ".")
+	}
+	isName := func(text string) bool { return table.IsVectorName(text) || table.IsUsualName(text) }
+	return f.width > 1 && !slices.ContainsFunc(f.first, isData) && slices.ContainsFunc(f.first, isName)
 }
 
 // textDialect returns the dialect of a file of tags or documents, or false if it is just lines.

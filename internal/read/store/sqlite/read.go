@@ -31,7 +31,13 @@ func Read(s *table.Scan, tx *sql.Tx, ask table.Ask) (string, error) {
 		return tables[i].name, err
 	}
 	return tables[i].name, relation.Read(s, fields, func(columns []int) (relation.Cursor, error) {
-		return tables[i].query(s.Context, relation.Pick(tables[i].selects, columns))
+		if s.Goal == table.Words { // which are ranked by the order in which they were written
+			tables[i].keys = nil
+		}
+		if err := tables[i].warnOfOrder(s); err != nil {
+			return nil, err
+		}
+		return tables[i].query(s.Context, relation.Pick(tables[i].selects, columns), tables[i].order())
 	})
 }
 
@@ -42,6 +48,8 @@ type source struct {
 	name, kind, module string
 	// selects holds the expression for each field, once they are described.
 	selects []string
+	// keys holds the columns of the primary key.
+	keys []string
 }
 
 var (
@@ -76,11 +84,8 @@ func list(ctx context.Context, tx *sql.Tx) ([]*source, error) {
 // onRequest holds back what repeats other tables, as views and indexes of text do.
 func (t *source) onRequest() bool { return t.kind != "table" && t.module != "vec0" }
 
-func (t *source) query(ctx context.Context, selects []string) (relation.Cursor, error) {
-	query := "SELECT " + strings.Join(selects, ", ") + " FROM " + relation.Quote(t.name)
-	if t.kind == "table" {
-		query += " NOT INDEXED" // so in the order of its key, whichever columns are read
-	}
+func (t *source) query(ctx context.Context, selects []string, order string) (relation.Cursor, error) {
+	query := "SELECT " + strings.Join(selects, ", ") + " FROM " + relation.Quote(t.name) + order
 	cursor, err := Query(ctx, t.tx, len(selects), query)
 	if err != nil {
 		return nil, err
@@ -92,11 +97,14 @@ func (t *source) query(ctx context.Context, selects []string) (relation.Cursor, 
 func (t *source) describe(s *table.Scan) (table.Fields, error) {
 	const columns = "SELECT name FROM pragma_table_xinfo(?) WHERE hidden != 1"
 	var names, keys, blobs []string
-	for where, into := range map[string]*[]string{"": &names, " AND pk > 0": &keys, " AND type LIKE '%blob%'": &blobs} {
+	for where, into := range map[string]*[]string{"": &names, " AND pk > 0 ORDER BY pk": &keys, " AND type LIKE '%blob%'": &blobs} {
 		var err error
 		if *into, err = Strings(s.Context, t.tx, columns+where, t.name); err != nil {
 			return nil, err
 		}
+	}
+	if t.keys = keys; t.module == "vec0" {
+		t.keys = names[:min(1, len(names))]
 	}
 	if len(keys) == 0 && t.kind == "table" && s.Tags[table.ID].Name != "" && !slices.Contains(names, "rowid") {
 		names, keys = append(names, "rowid"), []string{"rowid"}
@@ -112,7 +120,7 @@ func (t *source) describe(s *table.Scan) (table.Fields, error) {
 		}
 		names, t.selects = append(names, m.Name), append(t.selects, expression)
 	}
-	cursor, err := t.query(s.Context, t.selects)
+	cursor, err := t.query(s.Context, t.selects, "")
 	if err != nil {
 		return nil, err
 	}
