@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
 
 	"example.com/embedverify/internal/dataset/npy"
 	"example.com/embedverify/internal/stats/seed"
@@ -77,7 +76,7 @@ func BenchmarkCost(b *testing.B) {
 			var workers, all, wall, command float64
 			c := newTrial(b.TempDir())
 			c.execute = func(ctx context.Context, p *beam.Pipeline) (result beam.PipelineResult, err error) {
-				workers += spent(func() { result, err = prism.Execute(ctx, p) })
+				workers += spent(func() { result, err = executeOnPrism(ctx, p) })
 				return result, err
 			}
 			for b.Loop() {

@@ -1,6 +1,7 @@
 // Verify-beam is the command verify, for a corpus that is too large for one machine to read.
 //
 //	verify-beam [BEAM'S FLAGS] data PATTERN... [FLAGS]
+//	verify-beam [BEAM'S FLAGS] search PATTERN... [FLAGS]
 //	verify-beam [BEAM'S FLAGS] compress PATTERN... [FLAGS]
 //
 // Each pass over all the rows is a job on Apache Beam, with a work item for each shard. The
@@ -11,7 +12,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"log/slog"
 	"os"
 	"runtime"
 
@@ -19,24 +19,24 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/options/jobopts"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/dataflow"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/flink"
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/universal"
 
 	"example.com/embedverify/cmd/verify/cli"
 )
 
-const usage = `Usage: verify-beam [BEAM'S FLAGS] data|compress PATTERN... [FLAGS]
+const usage = `Usage: verify-beam [BEAM'S FLAGS] data|search|compress PATTERN... [FLAGS]
 
-Runs "verify data" or "verify compress" with the shards read on Apache Beam.
+Runs "verify data", "search" or "compress" with the shards read on Apache Beam.
 "verify-beam data --help" lists the flags that follow the command. Before it stand:
 
-  --runner NAME    flink, dataflow, or prism, which runs in this process
+  --runner NAME    flink, dataflow, or prism (the default), which runs in this process
   --work_dir DIR   a folder that the workers and this program can all write to
 
 and the flags of Beam's Go SDK for that runner, such as --endpoint or --project.
 `
 
 func main() {
-	runner, folder := flag.String("runner", "", ""), flag.String("work_dir", "", "")
+	runner, folder := flag.String("runner", "prism", ""), flag.String("work_dir", "", "")
 	flag.Usage = func() { fmt.Fprint(os.Stderr, usage) }
 	flag.Parse()
 	beam.Init() // on a worker, it does not return
@@ -54,13 +54,12 @@ func main() {
 	os.Exit(status)
 }
 
-// newCluster has no default runner, since Prism opens a port to the network.
 func newCluster(runner, folder string) (c *cluster, err error) {
 	c = &cluster{folder: folder}
 	// Beam's own choice by name exits with 1 on a name that it lacks, which here means that a check failed.
 	switch runner {
 	case "prism":
-		c.execute = prism.Execute
+		c.execute = universal.Execute
 	case "flink":
 		c.execute = flink.Execute
 	case "dataflow":
@@ -70,8 +69,7 @@ func newCluster(runner, folder string) (c *cluster, err error) {
 	}
 	here := jobopts.IsLoopback() // whether the workers are in this process
 	if runner == "prism" && *jobopts.Endpoint == "" {
-		here = here || *jobopts.EnvironmentType == ""
-		slog.SetDefault(slog.New(slog.DiscardHandler)) // there is no job to look up, and a failure comes back as an error
+		c.execute, here = executeOnPrism, here || *jobopts.EnvironmentType == ""
 	}
 	switch {
 	case *jobopts.Async:

@@ -9,7 +9,6 @@ import (
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/memfs"
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/stores"
@@ -51,11 +50,11 @@ func TestAJobThatTheRunnerStartsAgainCountsEachShardOnce(t *testing.T) {
 		restarts := 0
 		c.execute = func(ctx context.Context, p *beam.Pipeline) (beam.PipelineResult, error) {
 			b.failing("/done", true, 1) // which is written once every work item has left its result
-			if _, err := prism.Execute(ctx, p); err == nil {
+			if _, err := executeOnPrism(ctx, p); err == nil {
 				t.Error("Prism has retried")
 			}
 			restarts++
-			result, err := prism.Execute(ctx, p)
+			result, err := executeOnPrism(ctx, p)
 			if left, _ := matches(ctx, c.folder+"/*/shard-*"); len(left) != 2*4 {
 				t.Errorf("%d results, want two for each shard", len(left))
 			}
@@ -88,7 +87,7 @@ func TestAWorkItemThatKeepsFailingEndsTheRun(t *testing.T) {
 func TestAJobThatEndsEarlyIsNoPass(t *testing.T) {
 	eachCommand(t, func(t *testing.T, _ *bucket, c *trial, attempt func() outcome, _ outcome) {
 		c.execute = func(ctx context.Context, p *beam.Pipeline) (beam.PipelineResult, error) {
-			result, err := prism.Execute(ctx, p)
+			result, err := executeOnPrism(ctx, p)
 			lists, _ := matches(ctx, c.folder+"/*/done")
 			memfs.Write(lists[0], []byte("shard-0-10-A\n"))
 			return result, err

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
-	"github.com/apache/beam/sdks/v2/go/pkg/beam/runners/prism"
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/embedverify/cmd/verify/cli"
@@ -72,7 +71,7 @@ func newTrial(folder string) *trial {
 	c := &trial{}
 	c.cluster = cluster{folder: folder, execute: func(ctx context.Context, p *beam.Pipeline) (beam.PipelineResult, error) {
 		c.jobs++
-		return prism.Execute(ctx, p)
+		return executeOnPrism(ctx, p)
 	}}
 	return c
 }
