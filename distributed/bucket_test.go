@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"net/url"
 	"strings"
 	"sync"
 	"testing"
@@ -58,8 +59,17 @@ func (b *bucket) fault(name string, writing bool) error {
 	return b.before(name, writing)
 }
 
+// key reads an address as Beam's file systems for s3:// and gs:// do.
+func key(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host + u.Path
+}
+
 func (b *bucket) List(ctx context.Context, pattern string) ([]string, error) {
-	names, err := b.Interface.List(ctx, pattern)
+	names, err := b.Interface.List(ctx, key(pattern))
 	for i, name := range names {
 		names[i] = strings.TrimPrefix(name, "memfs://")
 	}
@@ -67,12 +77,12 @@ func (b *bucket) List(ctx context.Context, pattern string) ([]string, error) {
 }
 
 func (b *bucket) Remove(ctx context.Context, name string) error {
-	return b.Interface.(filesystem.Remover).Remove(ctx, "memfs://"+name)
+	return b.Interface.(filesystem.Remover).Remove(ctx, "memfs://"+key(name))
 }
 
 func (b *bucket) OpenRead(ctx context.Context, name string) (io.ReadCloser, error) {
 	fault := b.fault(name, false)
-	r, err := b.Interface.OpenRead(ctx, name)
+	r, err := b.Interface.OpenRead(ctx, key(name))
 	if err != nil || fault == nil {
 		return r, err
 	}
@@ -81,7 +91,7 @@ func (b *bucket) OpenRead(ctx context.Context, name string) (io.ReadCloser, erro
 
 func (b *bucket) OpenWrite(ctx context.Context, name string) (io.WriteCloser, error) {
 	fault := b.fault(name, true)
-	w, err := b.Interface.OpenWrite(ctx, name)
+	w, err := b.Interface.OpenWrite(ctx, key(name))
 	if err != nil || fault == nil {
 		return w, err
 	}

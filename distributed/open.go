@@ -25,7 +25,7 @@ func (c *cluster) OpenPair(ctx context.Context, o stores.Options, patterns, earl
 		return nil, nil, errors.New("on Beam, --unpack-bits cannot be used with --reference; compare with a --baseline")
 	}
 	now, before := o, o
-	now.ReferenceIDs, now.ReferenceColumn = nil, ""
+	now.ReferenceIDs, now.ReferenceTexts, now.ReferenceColumn = nil, nil, ""
 	before.ReferenceIDs, before.Labels, before.Groups, before.LabelColumn, before.Format = nil, nil, nil, "", ""
 	if o.ReferenceIDs != nil {
 		before.IDs = o.ReferenceIDs
@@ -35,6 +35,14 @@ func (c *cluster) OpenPair(ctx context.Context, o stores.Options, patterns, earl
 	}
 	if set, err = c.open(ctx, now, newer, patterns); err != nil {
 		return nil, nil, err
+	}
+	if o.ReferenceTexts != nil {
+		before.Texts = o.ReferenceTexts
+	} else if o.Texts != nil {
+		// A column may serve the reference too, but a file holds today's texts.
+		if files, _, _ := tagFiles(ctx, o.Texts[0]); len(files) > 0 {
+			before.Texts = nil
+		}
 	}
 	if reference, err = c.open(ctx, before, older, earlier); err != nil {
 		return nil, nil, fmt.Errorf("the reference: %w", err)
@@ -72,7 +80,7 @@ func (c *cluster) open(ctx context.Context, o stores.Options, side side, pattern
 	return s, nil
 }
 
-// deal gives each shard its own file of labels, ids or groups, unless they are a column.
+// deal gives each shard its own file of labels, ids, groups or texts, unless they are a column.
 func (s *source) deal(ctx context.Context, role int, noun string) error {
 	names := *s.shards[0].tags()[role]
 	var files, columns []string

@@ -58,7 +58,7 @@ func (p *pass) graph(w work, shards []int) *beam.Pipeline {
 	items := beam.Reshuffle(s, beam.CreateList(s, shards))
 	// With √n groups, no worker merges more than √n values.
 	names, values := beam.ParDo2(s, &workFn{Folder: p.folder, Groups: int(math.Sqrt(float64(len(shards))))}, items)
-	textio.Write(s, p.folder+"/done", names)
+	textio.Write(s, address(p.folder+"/done"), names)
 	if m, ok := w.(merging); ok {
 		groups := beam.DropKey(s, beam.CombinePerKey(s, m.merger(), values))
 		beam.ParDo0(s, &saveFn{p.folder + "/merged"}, beam.Combine(s, m.merger(), groups))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -15,19 +16,42 @@ import (
 // matches returns the names that a pattern stands for, in the order of their bytes. As in a shell, a
 // wildcard passes over hidden files. A name that ends in a slash is how an object store marks a folder.
 func matches(ctx context.Context, pattern string) (names []string, err error) {
-	if _, err := path.Match(pattern, ""); err != nil {
+	if err := validate(pattern); err != nil {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}
 	err = retried(ctx, func() error {
 		return on(ctx, pattern, func(fs filesystem.Interface) (err error) {
-			names, err = fs.List(ctx, pattern)
+			names, err = fs.List(ctx, address(widened(pattern)))
 			return err
 		})
 	})
 	slices.Sort(names)
 	return slices.DeleteFunc(names, func(name string) bool {
-		return strings.HasSuffix(name, "/") || isHidden(name) && !isHidden(pattern)
+		matched, _ := path.Match(pattern, name)
+		return isObject(name) && !matched || strings.HasSuffix(name, "/") || isHidden(name) && !isHidden(pattern)
 	}), err
+}
+
+// validate also refuses what a shell would take otherwise than [path.Match] does, since shards would be lost unseen.
+func validate(pattern string) error {
+	switch {
+	case strings.Contains(pattern, "**"):
+		return errors.New("** is not supported; give a * for each folder")
+	case strings.Contains(pattern, "[!"):
+		return errors.New("write [^ in place of [!")
+	}
+	_, err := path.Match(pattern, "")
+	return err
+}
+
+// widened returns a pattern for a bucket that has no wildcard but *, and matches at least as much.
+// Beam lists only the keys that begin with all that stands before the first *, even if ? or [ is among it.
+func widened(pattern string) string {
+	at := strings.IndexAny(pattern, `*?[\`)
+	if at < 0 || !isObject(pattern) {
+		return pattern
+	}
+	return pattern[:at] + "*" + strings.Repeat("/*", strings.Count(pattern[at:], "/"))
 }
 
 func isHidden(name string) bool { return strings.HasPrefix(filepath.Base(name), ".") }
@@ -54,7 +78,7 @@ func shardFiles(ctx context.Context, pattern string) ([]string, error) {
 // tagFiles reads PATTERN or PATTERN:COLUMN, and finds no file for the name of a column. The column keeps its colon.
 func tagFiles(ctx context.Context, name string) (paths []string, column string, err error) {
 	for end := len(name); end > 0 && isObject(name[:end]) == isObject(name); end = strings.LastIndexByte(name[:end], ':') {
-		if _, err := path.Match(name[:end], ""); err != nil {
+		if validate(name[:end]) != nil {
 			continue // the name of a column need not be a pattern
 		}
 		paths, err = matches(ctx, name[:end])

@@ -90,7 +90,7 @@ func TestManual(t *testing.T) {
 	}
 	text := strings.NewReplacer("\\\n", " ", "'", "").Replace(string(page))
 	ran := 0
-	for _, m := range regexp.MustCompile(`(?m)^verify-beam --runner (\w+) (.*?)((?:data|compress) .*)$`).FindAllStringSubmatch(text, -1) {
+	for _, m := range regexp.MustCompile(`(?m)^verify-beam --runner (\w+) (.*?)((?:data|search|compress) .*)$`).FindAllStringSubmatch(text, -1) {
 		for _, word := range strings.Fields(m[2]) {
 			if name, ok := strings.CutPrefix(word, "--"); ok && name != "work_dir" && flag.Lookup(name) == nil {
 				t.Errorf("Beam has no flag %s", word)

@@ -52,9 +52,13 @@ func TestWhatCannotBeDoneIsRefusedBeforeAnyJob(t *testing.T) {
 	filesystem.Register(broken, func(context.Context) filesystem.Interface { panic("no credentials") })
 	const pair = "data part-*.npy --ids part-*.txt --reference part-*.npy"
 	for line, text := range map[string]string{
-		"predict part-*.npy --labels part-*.txt":             `only "data" and "compress"`,
+		"predict part-*.npy --labels part-*.txt":             `only "data", "search" and "compress"`,
+		"search part-*.npy":                                  "needs --queries",
+		"search part-*.npy --queries part-00.npy --index a":  "--results",
 		"data none-*.npy":                                    "no file matches",
 		"data part-[.npy":                                    "syntax error in pattern",
+		"data **/a.npy":                                      "give a * for each folder",
+		"data part-[!0]*.npy":                                "write [^",
 		"data nested/*":                                      "nested/more is not a plain file",
 		"data other://me:secret@host/a":                      "verify: other:// is no file system",
 		"data " + broken + "://a/b":                          "cannot be used: no credentials",
@@ -93,9 +97,9 @@ func TestTheDriverRefusesRowsThatItCannotHold(t *testing.T) {
 	}
 }
 
-func TestARunnerMustBeNamedAndGivenAFolder(t *testing.T) {
+func TestARunnerMustBeKnownAndGivenAFolder(t *testing.T) {
 	for flags, text := range map[string]string{
-		"": "--runner must be", "--runner spark": "--runner must be", "--runner prism --async": "--async",
+		"--runner spark": "--runner must be", "--runner prism --async": "--async",
 		"--runner flink": "--work_dir", "--runner prism --environment_type EXTERNAL": "--work_dir",
 	} {
 		wantRefusal(t, program(t, strings.Fields(flags+" data none-*.npy")...), text)

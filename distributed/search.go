@@ -7,22 +7,32 @@ import (
 	"example.com/embedverify/internal/retrieval/search"
 )
 
-var _ search.Spread = (*source)(nil)
+var (
+	_ search.Spread      = (*source)(nil)
+	_ search.SpreadExact = (*source)(nil)
+)
 
 func (s *source) Survey(ctx context.Context, j *search.Job) (survey *search.Survey, origin generators.Origin, err error) {
 	err = s.everywhere(ctx, surveying{j}, func(p *pass) error {
-		// Shards joins the origins, and refuses those that disagree.
-		var parts generators.Shards
-		if err := p.each(ctx, func(_ int, r *result) error { parts = append(parts, r); return nil }); err != nil {
-			return err
-		}
-		if origin, err = parts.Scan(ctx, func(*generators.Row) error { return nil }); err != nil {
+		if origin, err = p.join(ctx, func([]byte) error { return nil }); err != nil {
 			return err
 		}
 		survey, err = mergedIn[search.Survey](ctx, p)
 		return err
 	})
 	return survey, origin, err
+}
+
+// join gives take the value of each result in order, and joins their origins. It refuses those that disagree.
+func (p *pass) join(ctx context.Context, take func(value []byte) error) (generators.Origin, error) {
+	var parts generators.Shards
+	if err := p.each(ctx, func(_ int, r *result) error {
+		parts = append(parts, &result{Origin: r.Origin, Seen: r.Seen})
+		return take(r.Value)
+	}); err != nil {
+		return generators.Origin{}, err
+	}
+	return parts.Scan(ctx, func(*generators.Row) error { return nil })
 }
 
 // Scan lets a result stand in for its shard, with one row of the same shape.
@@ -39,4 +49,16 @@ func (s *source) Search(ctx context.Context, j *search.Job) (found *search.Found
 		return err
 	})
 	return found, err
+}
+
+func (s *source) Neighbours(ctx context.Context, e search.Exact) (*search.Neighbours, error) {
+	all := &search.Neighbours{}
+	return all, s.everywhere(ctx, searchingExactly{e}, func(p *pass) (err error) {
+		all.Origin, err = p.join(ctx, func(value []byte) error {
+			next, err := decode[search.Neighbours](value)
+			all.Append(next, e.K)
+			return err
+		})
+		return err
+	})
 }

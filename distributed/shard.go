@@ -29,17 +29,17 @@ type shard struct {
 	Path string
 	// Set names the whole input.
 	Set string
-	// Files holds the path, and the files of its labels, ids and groups.
+	// Files holds the path, and the files of its labels, ids, groups and texts.
 	Files   []string
 	Options vecfile.Options
 	Side    side
 }
 
 // tagNouns names what [shard.tags] returns.
-var tagNouns = [...]string{"labels", "ids", "groups"}
+var tagNouns = [...]string{"labels", "ids", "groups", "texts"}
 
 func (s *shard) tags() []*[]string {
-	return []*[]string{&s.Options.Labels, &s.Options.IDs, &s.Options.Groups}
+	return []*[]string{&s.Options.Labels, &s.Options.IDs, &s.Options.Groups, &s.Options.Texts}
 }
 
 // Scan implements [generators.Source]. The readers seek, and Beam's file
@@ -76,6 +76,9 @@ func (s shard) open(ctx context.Context, m *mirror) (generators.Source, error) {
 	path := []string{m.local(s.Path)}
 	if s.Side == alone {
 		return vecfile.Open(ctx, s.Options, path...)
+	}
+	if s.Options.ReferenceTexts != nil {
+		s.Options.ReferenceTexts = s.Options.Texts // which are the reference's, for this shard alone
 	}
 	set, reference, err := vecfile.OpenPair(ctx, s.Options, path, path)
 	if s.Side == newer {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -20,6 +21,17 @@ import (
 
 // isObject reports whether a name has a scheme, as Beam tells it.
 func isObject(name string) bool { return strings.Index(name, "://") > 0 }
+
+// address returns a name as Beam's file systems want it. They parse an object's name
+// as a URL, in which % begins an escape and ? a query, though they list keys as they are.
+func address(name string) string {
+	if !isObject(name) {
+		return name
+	}
+	scheme, rest, _ := strings.Cut(name, "://")
+	bucket, key, _ := strings.Cut(rest, "/")
+	return scheme + "://" + bucket + (&url.URL{Path: "/" + key}).EscapedPath()
+}
 
 // A storageError is the failure of a file system. Unlike bad input, it may pass.
 type storageError struct{ error }
@@ -74,7 +86,7 @@ func on(ctx context.Context, name string, do func(filesystem.Interface) error) e
 
 func read(ctx context.Context, name string, use func(io.Reader) error) error {
 	return on(ctx, name, func(fs filesystem.Interface) error {
-		r, err := fs.OpenRead(ctx, name)
+		r, err := fs.OpenRead(ctx, address(name))
 		if err != nil {
 			return err
 		}
@@ -98,7 +110,7 @@ func save[T any](ctx context.Context, name string, value T) error {
 		return err
 	}
 	return on(ctx, name, func(fs filesystem.Interface) error {
-		w, err := fs.OpenWrite(ctx, name)
+		w, err := fs.OpenWrite(ctx, address(name))
 		if err != nil {
 			return err
 		}
@@ -114,10 +126,10 @@ func removeFolder(ctx context.Context, folder string) {
 		return
 	}
 	_ = on(ctx, folder, func(fs filesystem.Interface) error {
-		names, err := fs.List(ctx, folder+"/*")
+		names, err := fs.List(ctx, address(folder+"/*"))
 		for _, name := range names {
 			if remover, ok := fs.(filesystem.Remover); ok {
-				err = errors.Join(err, remover.Remove(ctx, name))
+				err = errors.Join(err, remover.Remove(ctx, address(name)))
 			}
 		}
 		return err

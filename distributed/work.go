@@ -15,7 +15,7 @@ import (
 
 // Whatever travels between processes is known there by the name that it is given here.
 func init() {
-	for _, w := range []work{counting{}, picking{}, sifting{}, surveying{}, searching{}} {
+	for _, w := range []work{counting{}, picking{}, sifting{}, surveying{}, searching{}, searchingExactly{}} {
 		gob.Register(w)
 	}
 	gob.Register(&outlier.Cloud{})
@@ -67,6 +67,16 @@ func scanOf(rows generators.Source) summary.Scan {
 
 func censusRow(r *generators.Row) summary.Row {
 	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group}
+}
+
+type searchingExactly struct{ Exact search.Exact }
+
+func (w searchingExactly) do(ctx context.Context, _ int, rows generators.Source) ([]byte, error) {
+	found, err := w.Exact.Neighbours(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	return encode(found)
 }
 
 // Merging work has results that merge in any order, and so on the workers.

@@ -20,13 +20,21 @@ func spreads(c command) error {
 	switch c := c.(type) {
 	case nil, *compressCommand:
 		return nil
+	case *searchCommand:
+		switch {
+		case c.Search.Queries == nil:
+			return errors.New("on several machines, search needs --queries")
+		case c.Index != "":
+			return errors.New("an index is searched on one machine only; give what it returns as --results")
+		}
+		return nil
 	case *dataCommand:
 		if c.Reference != nil && c.Own.Search.Queries != nil {
 			return errors.New("a set and its reference are searched on one machine only; leave out --queries")
 		}
 		return nil
 	}
-	return errors.New(`only "data" and "compress" run on several machines`)
+	return errors.New(`only "data", "search" and "compress" run on several machines`)
 }
 
 func (j *job) open(ctx context.Context, o stores.Options, paths []string) (generators.Source, error) {
