@@ -1,0 +1,26 @@
+package agreement
+
+// Quality says how well the texts of a sample fit their vectors. A report stores it.
+type Quality struct {
+	// Rows counts the distinct texts.
+	Rows int `json:"rows"`
+	// Fit is their mean fit, each predicted from the others, and Margin the half-width of its 99% interval.
+	Fit    float64 `json:"fit"`
+	Margin float64 `json:"margin"`
+	// Coverage is the mean share of a text's tf-idf weight that lies in terms which another text has too.
+	Coverage float64 `json:"coverage"`
+}
+
+// Lost reports whether the texts fitted in an earlier run and now do not, though they are
+// about as many and share about as many words. A change from texts to their hashes is no loss.
+func (q Quality) Lost(earlier Quality) bool {
+	const (
+		// The earlier fit must have been beyond doubt, and at most this share of it may be left.
+		leastEarlier, left = 1.5, 0.2
+		// Half the rows, or half the coverage, costs far less of the fit than that.
+		alike = 0.5
+	)
+	was := earlier.Fit - earlier.Margin
+	return was > leastEarlier && q.Fit+q.Margin < left*was &&
+		float64(q.Rows) >= alike*float64(earlier.Rows) && q.Coverage >= alike*earlier.Coverage
+}
