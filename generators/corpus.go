@@ -23,8 +23,8 @@ type corpus struct {
 }
 
 type item struct {
-	id, label, group string
-	values           []float64
+	id, label, group, text string
+	values                 []float64
 }
 
 func corpusOf(rng *rand.Rand, s *Set) (*corpus, error) {
@@ -35,6 +35,9 @@ func corpusOf(rng *rand.Rand, s *Set) (*corpus, error) {
 	if n < 2 || p < 2 {
 		return nil, fmt.Errorf("a set of %d × %d is too small to change", n, p)
 	}
+	if s.Texts != nil && len(s.Texts) != n {
+		return nil, fmt.Errorf("the set has %d rows, but %d texts", n, len(s.Texts))
+	}
 	tag := func(list []string, i int, otherwise string) string {
 		if list == nil {
 			return otherwise
@@ -43,7 +46,7 @@ func corpusOf(rng *rand.Rand, s *Set) (*corpus, error) {
 	}
 	c := &corpus{rng: rng}
 	for i := range n {
-		row := item{tag(s.IDs, i, fmt.Sprint(i)), tag(s.Labels, i, ""), tag(s.Groups, i, ""), mat.Row(nil, i, s.X)}
+		row := item{tag(s.IDs, i, fmt.Sprint(i)), tag(s.Labels, i, ""), tag(s.Groups, i, ""), tag(s.Texts, i, ""), mat.Row(nil, i, s.X)}
 		c.before = append(c.before, row)
 		row.values = slices.Clone(row.values)
 		c.rows = append(c.rows, row)
@@ -51,7 +54,7 @@ func corpusOf(rng *rand.Rand, s *Set) (*corpus, error) {
 	return c, nil
 }
 
-// setOf returns the set of some items, with labels and groups if like has them.
+// setOf returns the set of some items, with labels, groups and texts if like has them.
 func setOf(like *Set, items []item) *Set {
 	x := mat.NewDense(len(items), len(items[0].values), nil)
 	s := &Set{Name: like.Name, X: x}
@@ -62,6 +65,9 @@ func setOf(like *Set, items []item) *Set {
 		}
 		if like.Groups != nil {
 			s.Groups = append(s.Groups, row.group)
+		}
+		if like.Texts != nil {
+			s.Texts = append(s.Texts, row.text)
 		}
 	}
 	return s
@@ -85,6 +91,20 @@ func (c *corpus) damage(rows []int, change func(values []float64)) {
 			c.damaged = append(c.damaged, c.rows[i].id)
 		}
 	}
+}
+
+// among lets a change befall some rows as if they were the whole corpus. It must not add or remove any.
+func (c *corpus) among(rows []int, change func(*corpus, float64) error, size float64) error {
+	part := &corpus{rng: c.rng}
+	for _, i := range rows {
+		part.rows = append(part.rows, c.rows[i])
+	}
+	err := change(part, size)
+	for k, i := range rows {
+		c.rows[i] = part.rows[k]
+	}
+	c.damaged = append(c.damaged, part.damaged...)
+	return err
 }
 
 // each changes every row in place.

@@ -11,7 +11,7 @@ import (
 )
 
 // Tags say what is known of some rows. Each list is nil, or has a string for each row; see [Set].
-type Tags struct{ IDs, Labels, Groups []string }
+type Tags struct{ IDs, Labels, Groups, Texts []string }
 
 // FromRows returns the set of some vectors, as an embedding client returns them.
 // A nil or empty row stands for a request that failed, and counts as not finite.
@@ -27,13 +27,16 @@ func FromRows[T float32 | float64](name string, rows [][]T, tags Tags) (*Set, er
 		}
 	}
 	err := summary.Table{X: x, Labels: tags.Labels, IDs: tags.IDs, Groups: tags.Groups}.Check()
-	if x.dims == 0 {
+	switch {
+	case x.dims == 0:
 		err = errors.New("expected vectors, but found none")
+	case tags.Texts != nil && len(tags.Texts) != len(rows):
+		err = fmt.Errorf("the set has %d rows, but %d texts", len(rows), len(tags.Texts))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &Set{Name: name, X: x, Labels: tags.Labels, IDs: tags.IDs, Groups: tags.Groups}, nil
+	return &Set{Name: name, X: x, Labels: tags.Labels, IDs: tags.IDs, Groups: tags.Groups, Texts: tags.Texts}, nil
 }
 
 // rowSlices is a matrix in the caller's memory.

@@ -37,6 +37,17 @@ func (c *corpus) batchesSorted(share float64) error {
 	return nil
 }
 
+// rotate passes the vectors in each batch of some rows on by some places, and those at its end to its start.
+func (c *corpus) rotate(rows []int, batch, places int) error {
+	was := slices.Clone(c.rows)
+	for part := range slices.Chunk(rows[:len(rows)/batch*batch], batch) {
+		for k, i := range part {
+			c.rows[part[(k+places)%batch]].values, c.damaged = was[i].values, append(c.damaged, was[i].id)
+		}
+	}
+	return nil
+}
+
 func batchOf(share float64) int { return int(min(math.Round(1/share), math.MaxInt32)) }
 
 func (c *corpus) nearCopies(share float64) error {

@@ -11,6 +11,7 @@ import (
 // A Night is one run of a pipeline that embeds a corpus again.
 type Night struct {
 	// Before and After are the corpus on two nights. Both are dense, and have ids.
+	// Before is nil on the first night of a [LivingCorpus], and later is its last sound night.
 	Before, After *Set
 	// What names the changes, with their sizes.
 	What string
@@ -18,6 +19,10 @@ type Night struct {
 	Causes []string
 	// Damaged lists the ids of the rows that a fault touched, if it touched only some.
 	Damaged []string
+	// NewModel says that the run is told of a new model, as by --new-model.
+	NewModel bool
+	// Undecided marks damage that is still so slight that a gate may stop the night or not.
+	Undecided bool
 }
 
 // GoString keeps the vectors out of rapid's log.

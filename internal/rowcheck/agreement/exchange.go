@@ -21,12 +21,16 @@ const (
 	// poolWeight is what the weights of all the suspects add up to, and those of the new ones again.
 	// Under a half, the sum over chains of every length stays bounded.
 	poolWeight = 0.4
+	// A prediction is made of the vectors of the model's rows, and so fits a few of them far better than it would a stranger's.
+	ingredients = 8
 )
 
 // A link says that the text of one suspect fits the vector of another.
 type link struct {
 	text, vector int
-	evidence     float64
+	// lone is the evidence if no other link joins this one. It counts the ingredients as chance,
+	// since one caption may serve several images, and another row may hold one of those.
+	evidence, lone float64
 }
 
 // A chain is suspects of which each one's text fits the next one's vector. If it is closed, the last one's fits the first's.
@@ -60,7 +64,7 @@ func costs(suspects []suspect) []float64 {
 
 // links returns, for the given suspects, the other suspect's vector that each text fits best.
 // The evidence is exp(tilt·fit) over its mean by chance, for which the largest of three stands: the mean over
-// the other suspects, that over the model's own rows, and that of a normal fit.
+// the other suspects, that over the model's own rows but for the ingredients, and that of a normal fit.
 func (m *Model) links(ctx context.Context, suspects []suspect, texts []int) ([]link, error) {
 	vectors := make([][]float32, len(suspects))
 	for i, s := range suspects {
@@ -90,8 +94,13 @@ func (m *Model) links(ctx context.Context, suspects []suspect, texts []int) ([]l
 			j := slices.Index(cosines, slices.Max(cosines))
 			best := scale * float64(cosines[j])
 			others := (sum(cosines[:j]) + sum(cosines[j+1:])) / float64(max(1, len(cosines)-1))
-			chance := max(others, sum(toReference.Row(a))/float64(m.trained), math.Exp(tilt*tilt/2))
-			links[g*blockRows+a] = link{i, j, best - math.Log(chance)}
+			reference := toReference.Row(a)
+			whole := sum(reference) / float64(m.trained)
+			for range ingredients {
+				reference[slices.Index(reference, slices.Max(reference))] = 0
+			}
+			chance := max(others, sum(reference)/float64(m.trained), math.Exp(tilt*tilt/2))
+			links[g*blockRows+a] = link{i, j, best - math.Log(chance), best - math.Log(max(chance, whole))}
 		}
 		return nil
 	})
@@ -120,7 +129,7 @@ func (m *Model) chains(ctx context.Context, suspects []suspect, texts []int) ([]
 			if _, ok := next[first]; !ok || taken[first] != closed {
 				continue
 			}
-			c := chain{members: []int{first}, closed: closed, evidence: -cost[first]}
+			c, head := chain{members: []int{first}, closed: closed, evidence: -cost[first]}, next[first]
 			for l, ok := next[first]; ok; l, ok = next[l.vector] {
 				delete(next, l.text)
 				if c.evidence += l.evidence; l.vector != first {
@@ -128,7 +137,7 @@ func (m *Model) chains(ctx context.Context, suspects []suspect, texts []int) ([]
 				}
 			}
 			if len(c.members) == 2 && !closed { // one link may be a translation or a paraphrase, however strong
-				c.evidence = min(c.evidence, alarm/2)
+				c.evidence = min(c.evidence-head.evidence+head.lone, alarm/2)
 			}
 			chains = append(chains, c)
 		}

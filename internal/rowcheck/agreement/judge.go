@@ -43,10 +43,12 @@ type judge struct {
 	*Model
 	marks    []mark
 	suspects []suspect
+	whole    total
 	// linked holds the rows of the proven chains, and owners each listed row's owner.
 	linked map[int]bool
 	owners map[int]int
-	listed []bool
+	// explained marks the listed rows that lie in a damaged stretch.
+	listed, explained []bool
 }
 
 func (j *judge) poor(k mark) bool { return k.kind >= judged && k.fit() < j.limit }
@@ -54,7 +56,7 @@ func (j *judge) poor(k mark) bool { return k.kind >= judged && k.fit() < j.limit
 // Judge weighs the tally of all the rows.
 func (m *Model) Judge(ctx context.Context, t *Tally) (Verdict, error) {
 	j := &judge{Model: m, marks: t.marks(), suspects: t.suspects(), linked: map[int]bool{}, owners: map[int]int{}}
-	j.listed = make([]bool, len(j.marks))
+	j.listed, j.explained = make([]bool, len(j.marks)), make([]bool, len(j.marks))
 	j.setAsideOneVector()
 	control, err := j.control(ctx)
 	if err == nil {
@@ -64,14 +66,17 @@ func (m *Model) Judge(ctx context.Context, t *Tally) (Verdict, error) {
 		return Verdict{}, err
 	}
 	all := upTo(len(j.marks))
-	for _, rows := range [][]int{all, slices.DeleteFunc(slices.Clone(all), func(row int) bool { return !j.marks[row].isNew })} {
+	j.whole = j.total(all, judged)
+	batch := slices.DeleteFunc(slices.Clone(all), func(row int) bool { return !j.marks[row].isNew })
+	for _, rows := range [][]int{all, batch} {
 		for _, stretch := range j.stretches(rows) {
-			if j.exchanged(stretch) || control.Rejected() && j.atChance(stretch, len(rows)) {
+			if j.exchanged(stretch) || j.atChance(stretch, len(rows)) {
 				j.listStretch(stretch)
 			}
 		}
-		j.listScattered(rows)
 	}
+	j.listScattered(batch)
+	j.listScattered(all)
 	v := Verdict{Control: control}
 	for row, k := range j.marks {
 		if k.kind >= judged || j.listed[row] {
@@ -165,25 +170,25 @@ func (j *judge) listStretch(stretch []int) {
 	const nearly = 0.7
 	for _, row := range stretch {
 		if k := j.marks[row]; k.kind == unknown || k.kind >= judged && k.fit() < max(j.limit, nearly*j.typical) {
-			j.listed[row] = true
+			j.listed[row], j.explained[row] = true, true
 		}
 	}
 }
 
-// listScattered completes the list where most of the worst rows are in chains. Half of the damaged rows have a
-// fit below 0, which gives their number, and so the share of them among the rows of each band of fits.
+// listScattered completes the list where most of the worst rows are in chains. Half of the damaged rows that are left
+// have a fit below 0, which gives their number, and so the share of them among the rows of each band of fits.
 func (j *judge) listScattered(rows []int) {
-	const band, fewestLinked, precision = 0.5, 5, 0.75
+	const band, fewest, precision = 0.5, 5, 0.75
 	var below, pooled, linked float64
 	counts := map[float64]float64{}
 	floor := func(k mark) float64 { return band * math.Floor(max(k.fit(), -band)/band) }
 	for _, row := range rows {
-		if k := j.marks[row]; j.poor(k) && (!j.listed[row] || j.linked[row]) {
+		if k := j.marks[row]; j.poor(k) && !j.listed[row] {
 			counts[floor(k)]++
 		}
 	}
 	for _, s := range j.suspects {
-		if _, ok := slices.BinarySearch(rows, s.row); ok && s.fit < 0 {
+		if _, ok := slices.BinarySearch(rows, s.row); ok && s.fit < 0 && !j.explained[s.row] {
 			if pooled++; j.linked[s.row] {
 				linked++
 			}
@@ -191,7 +196,7 @@ func (j *judge) listScattered(rows []int) {
 	}
 	// A suspect can be linked only if its partner is in the pool too.
 	below = counts[-band]
-	if linked < fewestLinked || linked < 0.5*pooled*min(1, poolSize/(2*below)) {
+	if min(linked, below) < fewest || linked < 0.5*pooled*min(1, poolSize/(2*below)) {
 		return
 	}
 	for _, row := range rows {

@@ -12,26 +12,34 @@ const (
 	escapes = 0.03
 	// A stretch ends once its score is this far below its best: after some five rows that fit.
 	dropOff = 15.0
-	// A sound stretch, however new its subject, is taken to have hardShare of the typical fit, or hardFit if that is less.
-	hardShare, hardFit = 1.0 / 3, 2.0
+	// With fits capped at the limit, a subject that the model never saw has about 0.9 of the other rows' mean.
+	// A sound stretch is taken to have hardShare of it. Nothing is said unless that comes to leastHard.
+	hardShare, leastHard = 0.5, 0.75
 	// Texts or vectors whose mean cosine passes maxCohesion, once centred, are one template, model or modality.
 	maxCohesion = 0.35
 	// fewestPooled suspects show how alike a stretch's rows are.
 	fewestPooled = 10
 )
 
-// stretches returns the parts of a sequence of rows in which suspects prevail, by a scan of the likelihood ratio.
-func (j *judge) stretches(rows []int) (found [][]int) {
-	var suspects, read float64
-	for _, k := range j.marks {
-		if k.kind >= judged {
-			read++
+// A total sums the marks of some rows, with each fit capped at the limit.
+type total struct{ rows, poor, fit float64 }
+
+func (j *judge) total(rows []int, least kind) (t total) {
+	for _, row := range rows {
+		k := j.marks[row]
+		if k.kind < least {
+			continue
 		}
-		if j.poor(k) {
-			suspects++
+		if t.rows, t.fit = t.rows+1, t.fit+min(k.fit(), j.limit); j.poor(k) {
+			t.poor++
 		}
 	}
-	usual := min(max(suspects/read, escapes), 0.5)
+	return t
+}
+
+// stretches returns the parts of a sequence of rows in which suspects prevail, by a scan of the likelihood ratio.
+func (j *judge) stretches(rows []int) (found [][]int) {
+	usual := min(max(j.whole.poor/j.whole.rows, escapes), 0.5)
 	gain, loss := math.Log((1-escapes)/usual), math.Log((1-usual)/escapes)
 	var score, best float64
 	var first, last int
@@ -62,31 +70,27 @@ func (j *judge) stretches(rows []int) (found [][]int) {
 
 // exchanged reports whether chains account for enough of a stretch to speak for the rest of it.
 func (j *judge) exchanged(stretch []int) bool {
-	var suspects, linked int
+	linked := 0.0
 	for _, row := range stretch {
-		if j.poor(j.marks[row]) {
-			suspects++
-		}
 		if j.linked[row] {
 			linked++
 		}
 	}
-	return linked >= 2 && 3*linked >= suspects
+	return linked >= 2 && 3*linked >= j.total(stretch, judged).poor
 }
 
 // atChance reports whether a stretch of ordinary rows fits no better than chance, where
 // even a hard subject would do better. It is one of so many that could have been chosen.
 func (j *judge) atChance(stretch []int, among int) bool {
-	var count, sum float64
-	for _, row := range stretch {
-		if k := j.marks[row]; k.kind == ordinary {
-			count, sum = count+1, sum+min(k.fit(), j.limit)
-		}
+	inside, plain := j.total(stretch, judged), j.total(stretch, ordinary)
+	outside, count := j.whole.rows-inside.rows, plain.rows
+	if outside < fewestRows || 2*count < float64(len(stretch)) {
+		return false
 	}
-	hard := min(hardShare*j.typical, hardFit)
+	hard := hardShare * (j.whole.fit - inside.fit) / outside
 	// This is the log likelihood ratio of a mean of 0 to a mean of hard, for a normal fit.
-	each, needed := hard*(hard/2-sum/count), alarm+math.Log(float64(among))
-	if 2*count < float64(len(stretch)) || count*each < needed {
+	each, needed := hard*(hard/2-plain.fit/count), alarm+math.Log(float64(among))
+	if hard < leastHard || count*each < needed {
 		return false
 	}
 	var texts, vectors [][]float32

@@ -74,12 +74,14 @@ func Train(ctx context.Context, rng *rand.Rand, rows iter.Seq[Row]) (*Model, err
 		return nil, err
 	}
 	fits := s.fits(predicted)
-	m.Quality = s.quality(fits, s.holders(all))
+	holders := s.holders(all)
+	m.Quality = s.quality(fits, holders)
 	m.limit = min(max(poorShare*stats.Quantile(slices.Clone(fits), 0.75), leastLimit), greatestLimit)
 
 	// To leave the suspects out keeps damage out of the map. It also keeps two of them
 	// that share a word from each predicting the other's vector, which would look like an exchange.
-	held := rng.Perm(len(all))[:min(len(all)/controlEvery, maxControls)&^1]
+	held := slices.DeleteFunc(rng.Perm(len(all)), func(i int) bool { return s.coverage(i, holders) < leastCoverage })
+	held = held[:min(len(held)/controlEvery, maxControls)&^1]
 	var kept []int
 	var dual *mat.Dense
 	for range maxRefits {
