@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"html/template"
+	"math"
 	"slices"
 
 	"example.com/embedverify/checks"
@@ -11,7 +12,7 @@ import (
 	"example.com/embedverify/report/internal/chart"
 )
 
-// isRecall reports whether a measure is a codec's recall, which has a table and a plot of its own.
+// isRecall reports whether a measure is a codec's recall, or the nDCG that it loses. Those have tables of their own.
 func isRecall(m checks.Measure) bool { return m.Bytes > 0 }
 
 // recalls holds every codec's recall on one corpus, the largest codec first.
@@ -38,7 +39,10 @@ func (v view) recalls() (list []recalls) {
 }
 
 // forecast reports whether the recalls are forecasts: only a measurement has a prediction beside it.
-func (r recalls) forecast() bool { return r[0].Predicted == nil }
+func (r recalls) forecast() bool { return r[0].Predicted == nil && !r.relevance() }
+
+// relevance reports whether the values are not recalls, but the nDCG lost.
+func (r recalls) relevance() bool { return r[0].ID == "compress/ndcg-lost" }
 
 // corpus says which rows the recalls are for.
 func (r recalls) corpus() string {
@@ -56,7 +60,7 @@ func (r recalls) factors() (factors []int) {
 	return slices.Compact(factors)
 }
 
-// recallSections has a line for each codec, and as many rescoring factors side by side as a terminal has room for.
+// recallSections has a line for each codec, under the engines that it holds for, and as many rescoring factors side by side as a terminal has room for.
 func (v view) recallSections() (sections []section) {
 	for _, r := range v.recalls() {
 		for factors := range slices.Chunk(r.factors(), 2) {
@@ -68,30 +72,49 @@ func (v view) recallSections() (sections []section) {
 
 func (r recalls) section(k int, factors []int) section {
 	s := section{Title: fmt.Sprintf("Recall@%d, %s", k, r.corpus()), Kind: r.corpus(), Columns: []string{"bytes", "memory"}, Answers: true}
-	for _, factor := range factors {
-		s.Columns = append(s.Columns, fmt.Sprintf("recall ×%d", factor), "(99%)", "law")
+	value := "recall"
+	if r.relevance() {
+		s.Title, s.Kind, value = fmt.Sprintf("nDCG@%d lost, %s", k, r.corpus()), fmt.Sprintf("nDCG@%d", k), "lost"
 	}
-	for _, m := range r {
+	for _, factor := range factors {
+		s.Columns = append(s.Columns, fmt.Sprintf("%s ×%d", value, factor), "(99%)", "law")
+	}
+	for _, m := range r.byEngine() {
 		column := slices.Index(factors, m.Rescore)
 		if column < 0 {
 			continue
 		}
-		at := slices.IndexFunc(s.Rows, func(w row) bool { return w.ID == display.Text(m.Codec) })
-		if at < 0 {
-			cells := make([]string, len(s.Columns))
-			if cells[0] = display.Count(m.Bytes); r.forecast() {
-				cells[1] = display.Bytes(float64(m.Bytes) * float64(m.CorpusRows))
-			}
-			at, s.Rows = len(s.Rows), append(s.Rows, newRow(m.Codec, "", "", cells...))
+		named := newRow(m.Codec, "", "", make([]string, len(s.Columns))...)
+		if m.Note != "" {
+			named.ID, named.Case = "as in "+display.Text(m.Note), named.ID
 		}
-		copy(s.Rows[at].Cells[2+3*column:], []string{level(m.Unit, m.Value), interval(m.Unit, m.Low, m.High), optional(m.Unit, m.Predicted)})
+		at := slices.IndexFunc(s.Rows, func(w row) bool { return w.ID == named.ID && w.Case == named.Case })
+		if at < 0 {
+			if named.Cells[0] = display.Count(m.Bytes); r.forecast() {
+				named.Cells[1] = display.Bytes(float64(m.Bytes) * float64(m.CorpusRows))
+			}
+			at, s.Rows = len(s.Rows), append(s.Rows, named)
+		}
+		cells := []string{level(m.Unit, m.Value), interval(m.Unit, m.Low, m.High), optional(m.Unit, m.Predicted)}
+		if r.relevance() && m.Low != nil && m.High != nil {
+			cells = []string{fmt.Sprintf("%.3f", math.Round(1000*m.Value)/1000+0), fmt.Sprintf("[%.3f, %.3f]", *m.Low, *m.High)} // adding 0 takes the sign off −0
+		}
+		copy(s.Rows[at].Cells[2+3*column:], cells)
 	}
 	return s
 }
 
+// byEngine keeps together the codecs of the same engines, which a measure's note names.
+func (r recalls) byEngine() recalls {
+	first := func(m checks.Measure) int {
+		return slices.IndexFunc(r, func(other checks.Measure) bool { return other.Note == m.Note })
+	}
+	return slices.SortedStableFunc(slices.Values(r), func(a, b checks.Measure) int { return cmp.Compare(first(a), first(b)) })
+}
+
 func (v view) recallCards() (cards []card) {
 	s := v.Settings.Search.WithDefaults()
-	for i, r := range v.recalls() {
+	for i, r := range slices.DeleteFunc(v.recalls(), recalls.relevance) {
 		cards = append(cards, card{
 			Name: display.Text(r[0].ID), Anchor: fmt.Sprint("recall-", i+1), Plot: template.HTML(chart.Inline(r.plot(s))),
 			Claim: "Each codec's recall, with its 99% interval. No codec is both smaller and better than one on the frontier.",

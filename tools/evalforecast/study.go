@@ -13,7 +13,7 @@ import (
 	"example.com/embedverify/internal/stats/seed"
 )
 
-// A study forecasts every codec of the ladder from random pilots of one corpus.
+// A study forecasts every default codec from random pilots of one corpus.
 type study struct {
 	seed              uint64
 	pilotRows, pilots int

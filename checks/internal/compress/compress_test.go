@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -112,8 +113,31 @@ func TestTheCheapestIsChosenByItsWholeInterval(t *testing.T) {
 	}
 }
 
-// The recalls at 1 and 4 times k are those of FAISS's exact search on the decoded vectors.
-func TestRecallOfQuestionTitles(t *testing.T) {
+func TestACodecCostsTheRelevanceOfTheNeighboursThatItLoses(t *testing.T) {
+	// Each query is a row of the corpus, slightly moved, and that row alone is relevant.
+	corpus := &check.Corpus{Rows: clumps(1, 300, 1, 0), Queries: clumps(1, 100, 1, 0.5), Judgements: map[string]map[string]int{}}
+	for i := range 90 {
+		corpus.Judgements[strconv.Itoa(i)] = map[string]int{strconv.Itoa(i): 1}
+	}
+	got := map[string]check.Measure{}
+	for _, m := range run(t, "compress/target", corpus, check.Search{Codecs: []string{"float16", "dims:3"}, Rescore: []int{1, 30}}).Measures {
+		got[m.ID+" "+m.Case] = m
+	}
+	if m := got["compress/ndcg exact"]; m.Value != 1 || m.Rows != 90 {
+		t.Errorf("the exact search has %+v", m)
+	}
+	if m := got["compress/ndcg-lost dims:3 x1"]; *m.Low < 0.3 {
+		t.Errorf("three dimensions lose only %+v", m)
+	}
+	// To rescore all the rows is to search exactly.
+	for _, name := range []string{"float16 x1", "dims:3 x30"} {
+		if m := got["compress/ndcg-lost "+name]; m.Value != 0 || *m.High <= 0 {
+			t.Errorf("%s loses %+v", name, m)
+		}
+	}
+}
+
+func questionTitles(t *testing.T) *check.Corpus {
 	open := func(name string) generators.Source {
 		source, err := vecfile.Open(t.Context(), vecfile.Options{}, testenv.Data(t, "retrieval", name))
 		if err != nil {
@@ -121,8 +145,26 @@ func TestRecallOfQuestionTitles(t *testing.T) {
 		}
 		return source
 	}
+	return &check.Corpus{Rows: open("vectors.npy"), Queries: open("queries.npy")}
+}
+
+// The recalls are those of FAISS, Lucene 10.3 and sentence-transformers 5.3.
+func TestCodecsAgreeWithTheirEngines(t *testing.T) {
+	out := run(t, "compress/target", questionTitles(t), check.Search{Codecs: []string{"pq:96", "int7", "int8-codes"}, Rescore: []int{1}})
+	for i, want := range []struct {
+		engine string
+		recall float64
+	}{{"FAISS", 0.775}, {"Lucene", 0.982}, {"sentence-transformers", 0.788}} {
+		if m := out.Measures[i]; math.Abs(m.Value-want.recall) > 0.02 || !strings.Contains(m.Note, want.engine) {
+			t.Errorf("%s: %g as in %q, want %v", m.Case, m.Value, m.Note, want)
+		}
+	}
+}
+
+// The recalls at 1 and 4 times k are those of FAISS's exact search on the decoded vectors.
+func TestRecallOfQuestionTitles(t *testing.T) {
 	want := []float64{1, 1, 0.997, 1, 0.945, 1, 0.630, 0.927, 0.666, 0.954, 0.666, 0.955}
-	out := run(t, "compress/law", &check.Corpus{Rows: open("vectors.npy"), Queries: open("queries.npy")},
+	out := run(t, "compress/law", questionTitles(t),
 		check.Search{Codecs: []string{"float16", "int8", "int4", "bits", "dims:256", "dims:256+int8"}})
 	for i, recall := range want {
 		if m := out.Measures[i]; math.Abs(m.Value-recall) > 0.01 || math.Abs(*m.Predicted-recall) > 0.04 {

@@ -8,6 +8,7 @@ import (
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/internal/display"
+	"example.com/embedverify/internal/retrieval/codec"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -16,15 +17,18 @@ const recallID, forecastID = "compress/recall", "compress/forecast"
 // An option is a codec and a rescoring factor, with their recall on a corpus of so many rows.
 // Bytes is 0 for the user's own codec, whose size is not known.
 type option struct {
-	codec                string
+	codec, engines       string
 	rescore, bytes, rows int
 	recall               stats.Estimate
 	forecast             bool
+	// relevance says what the option costs in nDCG, if there are judgements.
+	relevance string
 }
 
 func (o option) measure(queries int) check.Measure {
 	m := finding.Measure(recallID, o.recall, check.Share, queries)
 	m.Case, m.Codec, m.Rescore, m.CorpusRows, m.Bytes = fmt.Sprintf("%s x%d", o.codec, o.rescore), o.codec, o.rescore, o.rows, o.bytes
+	m.Note = o.engines
 	if o.forecast {
 		m.ID, m.Case = forecastID, fmt.Sprintf("%s at %d", m.Case, o.rows)
 	}
@@ -54,7 +58,16 @@ func (o option) String() string {
 	return fmt.Sprintf("%s with --rescore %d", o.codec, o.rescore)
 }
 
-// account gives the option's figures.
+// remarks says which engines the option's recall holds for, and what it costs in relevance.
+func (o option) remarks() string {
+	scope := fmt.Sprintf("That holds for %s; other engines code rows in other ways.", o.engines)
+	if o.engines == codec.AnyEngine {
+		scope = "That holds for any engine that has the codec."
+	}
+	return display.Join(" ", scope, o.relevance)
+}
+
+// account gives the option's recall and size.
 func (o option) account(k int) string {
 	how, size := "", ""
 	if o.forecast {

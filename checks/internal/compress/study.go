@@ -35,15 +35,28 @@ func runStudy(ctx context.Context, p *check.Pass) (*study, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := compress.Run(ctx, p.Input.Corpus.Rows, p.Input.Corpus.Queries, compress.Options{
+	options := compress.Options{
 		K: o.K, Metric: codec.Metric(o.Metric), Codecs: codecs, Rescore: o.Rescore,
 		Forecast: len(o.Rows) > 0, Seed: p.Settings.Seed, Progress: p.Settings.Progress,
-	})
+	}
+	var grader *grader
+	if p.Input.Corpus.Judgements != nil {
+		if grader, err = newGrader(ctx, p); err != nil {
+			return nil, err
+		}
+		options.Name = grader.name
+	}
+	found, err := compress.Run(ctx, p.Input.Corpus.Rows, p.Input.Corpus.Queries, options)
 	if err != nil {
 		return nil, check.BadInput(err)
 	}
 	s := &study{Study: found, trials: make([][]trial, len(found.Codecs))}
 	s.describe(p)
+	if grader != nil {
+		if err := grader.start(p, s); err != nil {
+			return nil, err
+		}
+	}
 	done := p.Counter("predicting", len(s.Codecs)*len(o.Rescore))
 	for c, name := range s.Codecs {
 		for _, rescore := range o.Rescore {
@@ -51,10 +64,13 @@ func runStudy(ctx context.Context, p *check.Pass) (*study, error) {
 			if t.predicted, err = s.Predicted(ctx, c, rescore, 1); err != nil {
 				return nil, err
 			}
-			given := option{codec: name.String(), rescore: rescore, bytes: name.Bytes(s.Corpus.Dims), rows: s.Rows, recall: s.Recall(c, rescore)}
+			given := option{codec: name.String(), engines: name.Engines(), rescore: rescore, bytes: name.Bytes(s.Corpus.Dims), rows: s.Rows, recall: s.Recall(c, rescore)}
 			m := given.measure(s.Queries)
 			m.Predicted = new(stat.Mean(t.predicted, nil))
 			p.Measure(m)
+			if grader != nil {
+				given.relevance = grader.cost(p, given, s.Ranked(c, rescore), s.K)
+			}
 
 			// The target is judged on the largest corpus, where recall is least.
 			t.option = given

@@ -8,8 +8,6 @@ import (
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
-	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/stats"
 )
 
 // fell holds a recall to its baseline. A point is one neighbour lost in every ten queries for ten.
@@ -25,7 +23,7 @@ var _ = check.Register(check.Check{
 		Method: "Every query is searched exactly over the whole corpus, as it is and as each codec decodes it. Recall is the share of a query's " +
 			"true k nearest that are among the codec's best k × rescore. Its interval is over the queries. The error is the shortfall below " +
 			"--min-recall; with --rows, that of the forecast for the largest corpus. Each codec that --codec names must reach the minimum with " +
-			"one of the rescoring factors. If none is named, any one of the ladder may. Without a minimum, recall is only measured.",
+			"one of the rescoring factors. If none is named, any one of the default codecs may. Without a minimum, recall is only measured.",
 		Tolerance: "None: the minimum is yours. Against a baseline, a recall is worse if it falls by over a point, and clear of the old interval.",
 		Failure: "Searches would lose more neighbours than you allow. A PASS is for exact search with queries like these: " +
 			"an approximate index loses more on top, and rescoring needs the exact vectors kept somewhere.",
@@ -53,9 +51,9 @@ func target(ctx context.Context, p *check.Pass) error {
 	asked := p.Settings.Search
 	least, all := cmp.Or(asked.MinRecall, usualRecall), slices.Concat(byCodec...)
 	if best, clears := choose(all, least); clears {
-		p.Answer(fmt.Sprintf("%s is the cheapest that clears %.6g%%: %s.", best, 100*least, best.account(s.K)))
+		p.Answer(fmt.Sprintf("%s is the cheapest that clears %.6g%%: %s. %s", best, 100*least, best.account(s.K), best.remarks()))
 	} else {
-		p.Answer(fmt.Sprintf("No codec clears %.6g%% with its whole interval. The nearest is %s: %s.", 100*least, best, best.account(s.K)))
+		p.Answer(fmt.Sprintf("No codec clears %.6g%% with its whole interval. The nearest is %s: %s. %s", 100*least, best, best.account(s.K), best.remarks()))
 	}
 	switch {
 	case asked.MinRecall == 0:
@@ -68,22 +66,6 @@ func target(ctx context.Context, p *check.Pass) error {
 	}
 	if asked.MinRecall == 0 {
 		p.Measure(all[0].measure(s.Queries)) // The study has recorded it; to measure is to have run.
-	}
-	return nil
-}
-
-// ownTarget takes the rows for a codec of the reference.
-func ownTarget(ctx context.Context, p *check.Pass) error {
-	c, err := prepared.Searched.Get(ctx, p)
-	if err != nil {
-		return err
-	}
-	k := p.Settings.Search.WithDefaults().K
-	own := option{codec: "own", rescore: 1, rows: c.Rows, recall: stats.MeanRecall(c.Recalls, k)}
-	p.Measure(own.measure(len(c.Recalls)))
-	p.Answer(fmt.Sprintf("Against a search of the reference, these vectors have %s.", own.account(k)))
-	if p.Settings.Search.MinRecall > 0 {
-		judge(p, "", []option{own}, len(c.Recalls))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/display"
@@ -23,7 +24,7 @@ func searchBoth(ctx context.Context, p *check.Pass) (*search.Comparison, error) 
 	c, err := search.Pair{
 		New:       search.Side{Rows: in.Rows, Queries: in.Queries},
 		Reference: search.Side{Rows: in.Reference, Queries: in.ReferenceQueries},
-		Metric:    codec.Metric(s.Metric), K: s.K, ByID: in.ByID,
+		Metric:    codec.Metric(s.Metric), K: s.K, Found: s.K * slices.Max(s.Rescore), ByID: in.ByID,
 	}.Compare(ctx)
 	if err != nil {
 		return nil, check.BadInput(err)

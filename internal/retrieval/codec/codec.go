@@ -4,6 +4,8 @@
 // the steps that they have in common, and holds what the steps have learned
 // from a corpus. Nothing is ever packed into bytes: a row is taken straight to
 // the values that it would decode to.
+//
+// A new kind of step is a [coder], and a line in the table of kinds.
 package codec
 
 import (
@@ -25,66 +27,48 @@ const (
 	L2     Metric = "l2"
 )
 
-// A kind is the name of a step. The first three change the dimension.
-type kind string
+// maxSteps is generous: each step costs a copy of the queries, and real codecs have two or three.
+const maxSteps = 4
 
-const (
-	firstDims   kind = "dims"
-	pca         kind = "pca"
-	random      kind = "random"
-	single      kind = "float32"
-	half        kind = "float16"
-	brain       kind = "bfloat16"
-	byteLevels  kind = "int8"
-	nibbles     kind = "int4"
-	signs       kind = "bits"
-	rotatedBits kind = "rotated-bits"
-)
-
-var (
-	reductions = []kind{firstDims, pca, random}
-	// bitsPerValue has the steps that round. One of them may end a codec.
-	bitsPerValue = map[kind]int{single: 32, half: 16, brain: 16, byteLevels: 8, nibbles: 4, signs: 1, rotatedBits: 1}
-	names        = []string{"float32", "float16", "bfloat16", "int8", "int4", "bits", "rotated-bits", "dims:N", "pca:N", "random:N"}
-)
-
-const (
-	// maxSquare is the side of the largest matrix that a step may factorise, which takes about a minute.
-	maxSquare = 4096
-	// Each step costs a copy of the queries, and real codecs have two or three.
-	maxSteps = 4
-)
-
-// A step is one part of a codec. Size is the N of a reduction, and 0 otherwise.
-type step struct {
-	kind kind
-	size int
+// A Step is one part of a codec. Size is the number after its name, or 0.
+type Step struct {
+	Name string
+	Size int
 }
 
-func (s step) String() string {
-	if s.size == 0 {
-		return string(s.kind)
+func (s Step) kind() *kind { return kindOf(s.Name) }
+
+func (s Step) String() string {
+	if s.Size == 0 {
+		return s.Name
 	}
-	return fmt.Sprintf("%s:%d", s.kind, s.size)
+	return fmt.Sprintf("%s:%d", s.Name, s.Size)
 }
 
-// A Codec is some changes of dimension, and then at most one rounding.
-type Codec struct{ steps []step }
+// dims returns the dimension that the step leaves of the given one.
+func (s Step) dims(from int) int {
+	if s.kind().role == reduces {
+		return s.Size
+	}
+	return from
+}
+
+// A Codec is some changes of dimension, and then at most one quantiser.
+type Codec []Step
 
 // Parse reads a codec's name, in which steps are joined by "+".
-func Parse(name string) (Codec, error) {
-	var c Codec
+func Parse(name string) (c Codec, err error) {
 	for part := range strings.SplitSeq(strings.ToLower(name), "+") {
 		s, err := parseStep(strings.TrimSpace(part))
 		switch {
 		case err != nil:
-			return Codec{}, err
-		case len(c.steps) == maxSteps:
-			return Codec{}, fmt.Errorf("codec %q has over %d steps", name, maxSteps)
-		case len(c.steps) > 0 && c.last().size == 0:
-			return Codec{}, fmt.Errorf("codec %q: %s rounds the values, so it must be the last step, as in dims:256+%[2]s", name, c.last())
+			return nil, err
+		case len(c) == maxSteps:
+			return nil, fmt.Errorf("codec %q has over %d steps", name, maxSteps)
+		case len(c) > 0 && c.last().kind().role != reduces:
+			return nil, fmt.Errorf("codec %q: %s rounds the values, so it must be the last step, as in dims:256+%[2]s", name, c.last())
 		}
-		c.steps = append(c.steps, s)
+		c = append(c, s)
 	}
 	return c, nil
 }
@@ -96,33 +80,34 @@ func ParseAll(names []string) (codecs []Codec, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if !slices.ContainsFunc(codecs, func(known Codec) bool { return slices.Equal(known.steps, c.steps) }) {
+		if !slices.ContainsFunc(codecs, func(known Codec) bool { return slices.Equal(known, c) }) {
 			codecs = append(codecs, c)
 		}
 	}
 	return codecs, nil
 }
 
-func parseStep(text string) (step, error) {
-	if _, ok := bitsPerValue[kind(text)]; ok {
-		return step{kind: kind(text)}, nil
+func parseStep(text string) (Step, error) {
+	name, number, numbered := strings.Cut(text, ":")
+	k := kindOf(name)
+	if k == nil || numbered && k.size == nil {
+		return Step{}, fmt.Errorf("unknown codec %q (the codecs are %s)%s", text, strings.Join(usages(), ", "), suggest.Hint(text, usages()))
 	}
-	name, number, _ := strings.Cut(text, ":")
-	if !slices.Contains(reductions, kind(name)) {
-		return step{}, fmt.Errorf("unknown codec %q (the codecs are %s)%s", text, strings.Join(names, ", "), suggest.Hint(text, names))
+	if k.size == nil {
+		return Step{Name: name}, nil
 	}
 	size, err := strconv.Atoi(number)
 	if err != nil || size < 1 {
-		return step{}, fmt.Errorf("codec %q needs a number of dimensions that is at least 1, as in %s:256", text, name)
+		return Step{}, fmt.Errorf("codec %q needs a number of %s that is at least 1, as in %s:%d", text, k.size.counts, name, k.size.example)
 	}
-	return step{kind(name), size}, nil
+	return Step{name, size}, nil
 }
 
-func (c Codec) last() step { return c.steps[len(c.steps)-1] }
+func (c Codec) last() Step { return c[len(c)-1] }
 
 func (c Codec) String() string {
-	parts := make([]string, len(c.steps))
-	for i, s := range c.steps {
+	parts := make([]string, len(c))
+	for i, s := range c {
 		parts[i] = s.String()
 	}
 	return strings.Join(parts, "+")
@@ -130,50 +115,65 @@ func (c Codec) String() string {
 
 // Bytes returns the size of a row that had the given dimension.
 func (c Codec) Bytes(dims int) int {
-	for _, s := range c.steps {
-		if s.size > 0 {
-			dims = s.size
+	for _, s := range c {
+		dims = s.dims(dims)
+	}
+	last := c.last()
+	if k := last.kind(); k.bits > 0 {
+		return (dims*k.bits+7)/8 + k.corrections*4
+	}
+	return last.Size
+}
+
+// Engines names the engines that store and score rows as the codec does.
+func (c Codec) Engines() string { return c.last().kind().engines }
+
+// Trained returns how many vectors the codec fits to the rows, as principal components or as the centroids of a part, or 0.
+func (c Codec) Trained() (vectors int) {
+	for _, s := range c {
+		switch s.Name {
+		case "pca":
+			vectors = max(vectors, s.Size)
+		case "pq":
+			vectors = max(vectors, centroids)
 		}
 	}
-	switch last := c.last(); {
-	case last.size > 0:
-		return 4 * dims
-	case last.kind == rotatedBits:
-		return (dims+7)/8 + 8 // the correction is a scale and a shift, each a float32
-	default:
-		return (dims*bitsPerValue[last.kind] + 7) / 8
-	}
+	return vectors
 }
 
 // admits says why the codec cannot take rows of the given dimension, if it cannot.
 func (c Codec) admits(dims int) error {
-	for _, s := range c.steps {
-		switch {
-		case s.size > dims:
-			return fmt.Errorf("codec %s keeps %d dimensions, but the vectors have only %d", c, s.size, dims)
-		case s.kind == random && s.size > maxSquare:
-			return fmt.Errorf("codec %s: a random projection keeps at most %d dimensions", c, maxSquare)
-		case (s.kind == pca || s.kind == rotatedBits) && dims > maxSquare:
-			return fmt.Errorf("codec %s takes at most %d dimensions, not %d; put a step such as random:1024 before it", c, maxSquare, dims)
+	for _, s := range c {
+		if s.dims(dims) > dims {
+			return fmt.Errorf("codec %s keeps %d dimensions, but the vectors have only %d", c, s.Size, dims)
 		}
-		dims = s.size
+		if admits := s.kind().admits; admits != nil {
+			if err := admits(s.Size, dims); err != nil {
+				return fmt.Errorf("codec %s %w", c, err)
+			}
+		}
+		dims = s.dims(dims)
 	}
 	return nil
 }
 
-// Ladder returns the codecs to try when none is named: each rounding of the
-// whole row, and a half and a quarter of the dimensions. It leaves out
-// principal components where finding them would take over ten seconds.
-func Ladder(dims int) []Codec {
-	ladder := []Codec{{[]step{{kind: half}}}, {[]step{{kind: byteLevels}}}, {[]step{{kind: nibbles}}}, {[]step{{kind: rotatedBits}}}, {[]step{{kind: signs}}}}
+// quickPCA is the most dimensions whose principal components are found in about ten seconds.
+const quickPCA = 2048
+
+// Defaults returns the codecs to try when none is named: the scalar and binary
+// quantisers of the whole row, and a half and a quarter of the dimensions.
+func Defaults(dims int) (codecs []Codec) {
+	for _, name := range []string{"float16", "int8", "int7", "int8-codes", "int4", "rotated-bits", "bits"} {
+		codecs = append(codecs, Codec{{Name: name}})
+	}
 	for _, size := range []int{dims / 2, dims / 4} {
 		if size < 2 {
 			break
 		}
-		ladder = append(ladder, Codec{[]step{{firstDims, size}, {kind: byteLevels}}})
-		if dims <= maxSquare/2 {
-			ladder = append(ladder, Codec{[]step{{pca, size}, {kind: byteLevels}}}, Codec{[]step{{pca, size}, {kind: rotatedBits}}})
+		codecs = append(codecs, Codec{{"dims", size}, {Name: "int8"}})
+		if dims <= quickPCA {
+			codecs = append(codecs, Codec{{"pca", size}, {Name: "int8"}}, Codec{{"pca", size}, {Name: "rotated-bits"}})
 		}
 	}
-	return slices.DeleteFunc(ladder, func(c Codec) bool { return c.admits(dims) != nil })
+	return slices.DeleteFunc(codecs, func(c Codec) bool { return c.admits(dims) != nil })
 }

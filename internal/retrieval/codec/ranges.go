@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"math"
 	"slices"
 
 	"example.com/embedverify/internal/linalg/f32"
@@ -34,7 +33,7 @@ func (r Ranges) add(stage int, row []float32) {
 func (p *Plan) Unranged() []int {
 	var stages []int
 	for _, s := range p.Stages {
-		if s.levels() > 0 && !s.learned && p.Stages[s.Parent].learned && !slices.Contains(stages, s.Parent) {
+		if s.ranged() && !s.Learned && p.Stages[s.Parent].Learned && !slices.Contains(stages, s.Parent) {
 			stages = append(stages, s.Parent)
 		}
 	}
@@ -47,8 +46,8 @@ func (p *Plan) Observe(r Ranges, stages []int, v Views) {
 		return
 	}
 	for i, s := range p.Stages[:slices.Max(stages)+1] {
-		if s.size > 0 && s.learned {
-			p.reduce(s, &v[i], &v[s.Parent])
+		if s.is(reduces) && s.Learned {
+			s.Coder.rows(&v[i], &v[s.Parent], p.Metric)
 		}
 	}
 	for _, stage := range stages {
@@ -61,29 +60,9 @@ func (p *Plan) Observe(r Ranges, stages []int, v Views) {
 // SetRanges spreads the levels of each stage over the range of its parent, where r has it.
 func (p *Plan) SetRanges(r Ranges) {
 	for _, s := range p.Stages {
-		known, ok := r[s.Parent]
-		if !ok || s.levels() == 0 {
-			continue
-		}
-		s.low, s.gap, s.learned = slices.Clone(known.Low), make([]float32, s.Dims), true
-		for k, low := range s.low {
-			// In a constant dimension every value is at level 0, whatever the gap.
-			s.gap[k] = max((known.High[k]-low)/float32(s.levels()-1), 0x1p-126)
+		if known, ok := r[s.Parent]; ok && s.ranged() {
+			s.Coder.(ranger).setRange(known)
+			s.Learned = true
 		}
 	}
-}
-
-// Step returns the root mean square gap between the levels of a codec under the
-// given ranges, or 0 if it has no levels.
-func (p *Plan) Step(codec int, r Ranges) float64 {
-	s := p.Stages[p.Ends[codec]]
-	if s.levels() == 0 {
-		return 0
-	}
-	return f32.Distance(r[s.Parent].High, r[s.Parent].Low) / math.Sqrt(float64(s.Dims)) / float64(s.levels()-1)
-}
-
-// Saturates reports whether a codec rounds to float16, and rows as long as the given one may exceed its range.
-func (p *Plan) Saturates(longest float64) bool {
-	return longest > f32.MaxHalf && slices.ContainsFunc(p.Stages, func(s *Stage) bool { return s.kind == half })
 }

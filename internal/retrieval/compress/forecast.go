@@ -20,8 +20,11 @@ func (s *Study) Forecasts(codec, rescore int, sizes []int) []stats.Estimate {
 	if quarter := s.quarterStep(codec); quarter > 0 {
 		pilot.Widening, pilot.Rounding = s.plan.Step(codec, search.Joined(s.ranges))/quarter, s.law.rounding[codec]
 	}
-	if stage := s.plan.Principal(codec); stage > 0 {
-		pilot.Components, pilot.Trained, pilot.Projecting = s.plan.Stages[stage].Dims, search.SampleSize(s.Corpus.Dims), s.law.projecting[codec]
+	if r, vectors := s.refit, s.Codecs[codec].Trained(); vectors > 0 {
+		pilot.Training = &forecast.Training{
+			Vectors: vectors, Sampled: r.sampled, Rows: r.seen.Rows, K: r.k,
+			Seen: r.seen.Recalls(codec, r.k, r.k), Unseen: r.unseen.Recalls(codec, r.k, r.k),
+		}
 	}
 	forecasts := make([]stats.Estimate, len(sizes))
 	for i, rows := range sizes {

@@ -20,9 +20,8 @@ const lawQueries = 2000
 type law struct {
 	corpus *errorlaw.Corpus
 	noises [][]float64 // by codec and query
-	// These hold the share of each codec's variance that comes from a last step that
-	// rounds, and from principal components.
-	rounding, projecting []float64
+	// rounding holds the share of each codec's variance that comes from a last step that rounds.
+	rounding []float64
 }
 
 // newLaw hands the law the exact top scores, and a sample as each codec decodes it.
@@ -40,30 +39,23 @@ func newLaw(ctx context.Context, job *search.Job, sample f32.Matrix, state *sear
 	}
 	best := make([][]float64, asked.Rows)
 	for i := range best {
-		best[i] = state.Lists[i].Exact.Scores
+		for _, e := range state.Lists[i].Exact.Entries {
+			best[i] = append(best[i], e.Score)
+		}
 	}
 	corpus, err := errorlaw.NewCorpus(ctx, vectors(0), best, state.Rows)
 	if err != nil {
 		return nil, err
 	}
 	ends := job.Plan.Ends
-	l := &law{corpus, make([][]float64, len(ends)), make([]float64, len(ends)), make([]float64, len(ends))}
+	l := &law{corpus, make([][]float64, len(ends)), make([]float64, len(ends))}
 	return l, parallel.For(ctx, len(ends), func(_, c int) error {
 		l.noises[c] = corpus.Noises(vectors(ends[c]))
-		if job.Folds == 1 {
-			return nil // only a forecast needs the shares
-		}
-		shareBy := func(stage int) float64 {
-			if ratio := floats.Sum(corpus.Noises(vectors(stage))) / floats.Sum(l.noises[c]); ratio < 1 {
-				return ratio * ratio
+		// Only a forecast needs the share. The comparison leaves it at 0 for 0/0 and ∞/∞ too.
+		if last := job.Plan.Stages[ends[c]]; last.Rounds() && job.Folds > 1 {
+			if ratio := floats.Sum(corpus.Noises(vectors(last.Parent))) / floats.Sum(l.noises[c]); ratio < 1 {
+				l.rounding[c] = 1 - ratio*ratio
 			}
-			return 1 // of 0/0 and ∞/∞ too
-		}
-		if last := job.Plan.Stages[ends[c]]; last.Rounds() {
-			l.rounding[c] = 1 - shareBy(last.Parent)
-		}
-		if stage := job.Plan.Principal(c); stage > 0 {
-			l.projecting[c] = shareBy(stage)
 		}
 		return nil
 	})

@@ -19,11 +19,13 @@ import (
 type Options struct {
 	K      int
 	Metric codec.Metric
-	// Codecs is empty for [codec.Ladder].
+	// Codecs is empty for [codec.Defaults].
 	Codecs  []codec.Codec
 	Rescore []int
 	// Forecast asks for what [Study.Forecasts] needs.
 	Forecast bool
+	// Name, if set, names each row that is searched, for [Study.Ranked] and [Study.Truth].
+	Name     func(position int, id string) int
 	Seed     uint64
 	Progress func(task string, done, total int)
 }
@@ -43,6 +45,7 @@ type Study struct {
 	// parts holds the states of the whole, and for a forecast those of its halves and quarters.
 	parts map[int][]*search.State
 	law   *law
+	refit *refit
 }
 
 // Run searches the corpus, which is read more than once. Queries is nil to hold rows out.
@@ -56,7 +59,7 @@ func Run(ctx context.Context, corpus, queries generators.Source, o Options) (*St
 	if err != nil {
 		return nil, err
 	}
-	s.Corpus, s.ranges, s.Saturated = found.Read, found.Ranges, s.plan.Saturates(found.Longest)
+	s.Corpus, s.ranges, s.Saturated = found.Read, found.Ranges, s.plan.Saturates(found.MaxNorm)
 	s.parts = map[int][]*search.State{len(found.Folds): found.Folds}
 	for count := len(found.Folds); count > 1; count /= 2 {
 		for pair := range slices.Chunk(s.parts[count], 2) {
@@ -64,8 +67,16 @@ func Run(ctx context.Context, corpus, queries generators.Source, o Options) (*St
 		}
 	}
 	s.Rows, s.Queries, s.HeldOut = s.parts[1][0].Rows, job.Queries.Rows, job.HeldOut
-	if least := forecast.MinRows(s.K); o.Forecast && s.Rows < least {
-		return nil, fmt.Errorf("a forecast of recall@%d needs at least %d rows to search, and there are %d", s.K, least, s.Rows)
+	if err := s.parts[1][0].Resolves(s.K); err != nil {
+		return nil, err
+	}
+	if o.Forecast {
+		if least := forecast.MinRows(s.K); s.Rows < least {
+			return nil, fmt.Errorf("a forecast of recall@%d needs at least %d rows to search, and there are %d", s.K, least, s.Rows)
+		}
+		if s.refit, err = newRefit(ctx, *job, found.Sample); err != nil {
+			return nil, err
+		}
 	}
 	s.law, err = newLaw(ctx, job, found.Sample, s.parts[1][0])
 	return s, err
@@ -77,12 +88,12 @@ func (s *Study) newJob(ctx context.Context, corpus, queries generators.Source) (
 		return nil, err
 	}
 	if len(s.Codecs) == 0 {
-		s.Codecs = codec.Ladder(dims)
+		s.Codecs = codec.Defaults(dims)
 	}
 	if s.plan, err = codec.NewPlan(s.Codecs, dims, s.Metric, s.Seed); err != nil {
 		return nil, err
 	}
-	job = &search.Job{Plan: s.plan, K: s.K, Found: s.K * slices.Max(s.Rescore), Folds: 1, Seed: s.Seed, Progress: s.Progress}
+	job = &search.Job{Plan: s.plan, K: s.K, Found: s.K * slices.Max(s.Rescore), Folds: 1, Seed: s.Seed, Progress: s.Progress, Name: s.Name}
 	if s.Forecast {
 		job.Folds = forecast.Parts
 	}
@@ -106,3 +117,11 @@ func (s *Study) Recalls(codec, rescore int) []float64 {
 func (s *Study) Recall(codec, rescore int) stats.Estimate {
 	return stats.MeanRecall(s.Recalls(codec, rescore), s.K)
 }
+
+// Ranked returns the names of the K rows that each query gets from a codec, the first first.
+func (s *Study) Ranked(codec, rescore int) [][]int {
+	return s.parts[1][0].Ranked(codec, s.K, s.K*rescore)
+}
+
+// Truth returns the names of each query's K nearest rows.
+func (s *Study) Truth() [][]int { return s.parts[1][0].Truth(s.K) }

@@ -40,11 +40,8 @@ type Pilot struct {
 	// step on all the rows over that on a quarter, and Rounding the share of its
 	// errors' variance that is due to the step. Rounding is 0 for other codecs.
 	Widening, Rounding float64
-	// Principal components suit the rows that they were fitted on, the more so the fewer
-	// those are. Components is how many were fitted, on at most Trained rows, and
-	// Projecting the share of the errors' variance that is due to them.
-	Components, Trained int
-	Projecting          float64
+	// Training is nil for a codec that fits no vectors to the rows.
+	Training *Training
 }
 
 // A reading is a level, or a sum of multiples of levels, and each query's part in its error.
@@ -125,7 +122,8 @@ const strayFloor, strayOfDrift, strayOfBend = 0.07, 0.5, 0.5
 func (p Pilot) At(rows int) stats.Estimate {
 	target := search{float64(rows), p.K, p.K * p.Rescore}
 	distance := math.Log(target.rows / float64(p.Rows))
-	level, noise := p.start()
+	start, noise := p.start()
+	level := start
 	stray := 1.0 // with no drift to read, the noise may grow as fast as the rows
 	if drift, known := p.drift(p.probes(math.Exp(distance))...); known {
 		past, _ := p.drift(p.K)
@@ -133,7 +131,7 @@ func (p Pilot) At(rows int) stats.Estimate {
 		level += distance * drift.value
 		noise = math.Hypot(noise, distance*stats.Z99*stat.PopStdDev(drift.influence, nil)/math.Sqrt(float64(len(drift.influence))))
 	}
-	relearned := p.coarsening(target.rows) + p.unflattering(rows)
+	relearned := p.coarsening(target.rows) + p.optimism(start, rows)
 	level += relearned
 	half := math.Hypot(noise, math.Hypot(distance*stray, relearned/2))
 	e := stats.Estimate{Value: target.recall(level), Low: target.recall(level + half), High: target.recall(level - half)}
@@ -141,9 +139,6 @@ func (p Pilot) At(rows int) stats.Estimate {
 	// whose interval may be cut short on one side by 0 or 1.
 	doubt := max(p.Recall.Value-p.Recall.Low, p.Recall.High-p.Recall.Value)
 	e.Low, e.High = min(e.Low, e.Value-doubt), max(e.High, e.Value+doubt)
-	if p.Overfitted() && rows > p.Rows {
-		e.Low = 0
-	}
 	return e.Clip(0, 1)
 }
 

@@ -53,17 +53,16 @@ func TestABendThatOnlyTheNearestShowIsSeen(t *testing.T) {
 
 func TestACodecThatRelearnsLosesMore(t *testing.T) {
 	plain := ideal(1000, 1, func(float64) float64 { return -2 })
-	widening, fitted, overfitted := plain, plain, plain
+	widening, fitted := plain, plain
 	widening.Widening, widening.Rounding = 1.1, 1
-	fitted.Components, fitted.Trained, fitted.Projecting = 300, 8000, 1
-	overfitted.Components, overfitted.Trained = 1000, 8000
+	half := func(level float64) []float64 {
+		return slices.Repeat([]float64{search{500, 10, 10}.recall(level)}, 1000)
+	}
+	fitted.Training = &Training{Vectors: 300, Sampled: 1000, Rows: 500, K: 10, Seen: half(-2), Unseen: half(-1.5)}
 	for _, p := range []Pilot{widening, fitted} {
 		if p.At(1e5).Value > plain.At(1e5).Value-0.01 || p.At(1000) != plain.At(1000) {
 			t.Errorf("got %v and %v, against %v and %v", p.At(1000), p.At(1e5), plain.At(1000), plain.At(1e5))
 		}
-	}
-	if e := overfitted.At(1e5); e.Low != 0 {
-		t.Errorf("as many components as rows bound nothing, but got %+v", e)
 	}
 }
 

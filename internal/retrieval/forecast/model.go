@@ -28,9 +28,19 @@ func (s search) recall(level float64) float64 {
 	if end <= z {
 		return 1
 	}
-	lost := quad.Fixed(func(x float64) float64 { return normal.Prob(x) * normal.CDF((t-x)/nu) }, z, end, 32, nil, 1)
+	lost := 0.0
+	for i, node := range nodes {
+		x := z + node*(end-z)
+		lost += weights[i] * (end - z) * normal.Prob(x) * normal.CDF((t-x)/nu)
+	}
 	return max(0, 1-lost/share)
 }
+
+// These are the Gauss–Legendre rule on [0, 1].
+var nodes, weights = func() (x, w [32]float64) {
+	quad.Legendre{}.FixedLocations(x[:], w[:], 0, 1)
+	return x, w
+}()
 
 // At the least level nothing is lost, and at the greatest the codec is no better than chance.
 const leastLevel, greatestLevel = -14.0, 4.0

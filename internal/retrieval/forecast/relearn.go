@@ -20,24 +20,27 @@ func (p Pilot) coarsening(rows float64) float64 {
 	return added(p.Rounding, power*(logLog(rows)-logLog(n)))
 }
 
-// mostFitted is the most components, as a share of the rows, whose fit still says something of other rows.
-const mostFitted = 0.8
+// A Training describes a codec that fits so many vectors, principal components or centroids, to a sample of
+// the pilot. They suit those rows, the more so the fewer they are, so the pilot's recall is optimistic.
+type Training struct {
+	Vectors, Sampled int
+	// Seen and Unseen hold each query's recall@K in half of the sample, which is so many Rows: under
+	// the pilot's codec, and under one that was trained on the other half.
+	Rows, K      int
+	Seen, Unseen []float64
+}
 
-// Overfitted reports whether there are too few rows for the components to bound the recall of more.
-func (p Pilot) Overfitted() bool { return float64(p.Components) > mostFitted*float64(p.Rows) }
-
-// unflattering is for components that are fitted on more rows. Fitting m of them on
-// n rows leaves 1 − m/n of the degrees of freedom to those rows' residuals, and as the
-// largest are taken, the deviation falls by more than the root of that. The power is tuned.
-func (p Pilot) unflattering(rows int) float64 {
-	const power = 0.75
-	flattery := func(n int) float64 {
-		if p.Components == 0 {
-			return 0
-		}
-		// Only the rows that were fitted are flattered.
-		fitted := float64(min(n, p.Trained))
-		return -power * math.Log1p(-min(float64(p.Components)/fitted, mostFitted)) * fitted / float64(n)
+// optimism returns what the pilot's level lacks because its codec was trained on its own rows. Training
+// on n rows lowers their variance by some a/n, and raises that of other rows by as much. The two searches
+// of a [Training] therefore differ by three times what the sample gains.
+func (p Pilot) optimism(level float64, rows int) float64 {
+	t := p.Training
+	if t == nil {
+		return 0
 	}
-	return added(p.Projecting, flattery(p.Rows)-flattery(rows))
+	s := search{float64(t.Rows), t.K, t.K}
+	seen, _ := s.read(t.Seen)
+	unseen, _ := s.read(t.Unseen)
+	gain := max(0, math.Exp(2*unseen.value)-math.Exp(2*seen.value)) / 3 * float64(t.Sampled)
+	return math.Log1p(max(-0.75, gain*(1/float64(p.Rows)-1/float64(rows))/math.Exp(2*level))) / 2
 }

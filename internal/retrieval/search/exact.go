@@ -36,14 +36,17 @@ func (e Exact) Run(ctx context.Context, source generators.Source) ([][]topk.Hit,
 	if s.progress == nil {
 		s.progress = func(int) {}
 	}
-	state, read, err := s.search(ctx, e.Queries, e.K, nil)
+	state, read, err := s.search(ctx, e.Queries, Sizes{Nearest: 1, Exact: e.K}, nil)
 	if err != nil {
 		return nil, read, err
 	}
 	hits := make([][]topk.Hit, len(state.Lists))
 	for i, lists := range state.Lists {
-		for _, n := range lists.Nearest[:min(e.K, len(lists.Nearest))] {
-			hits[i] = append(hits[i], topk.Hit{Row: int(n.Key), Score: n.Score})
+		for _, n := range lists.Exact.Entries[:min(e.K, len(lists.Exact.Entries))] {
+			if e.Metric == codec.Cosine {
+				n.Score++ // the lists hold the cosine less 1
+			}
+			hits[i] = append(hits[i], n)
 		}
 	}
 	return hits, read, nil

@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 
@@ -29,6 +30,8 @@ type Job struct {
 	Seed  uint64
 	// Progress, if set, is told how many records a pass has read, and of how many, or 0.
 	Progress func(task string, done, total int)
+	// Name, if set, names each row that is searched, for [State.Ranked]. It is called in the order of the rows.
+	Name func(position int, id string) int
 
 	// Queries is left empty to hold rows out. [Job.Prepare] then sets it, and HeldOut.
 	Queries f32.Matrix
@@ -135,9 +138,13 @@ func (f *Found) Merge(other *Found) {
 // Search is the last pass. The plan has learned all that it needs.
 func (j *Job) Search(ctx context.Context, source generators.Source) (*Found, error) {
 	if spread, ok := source.(Spread); ok {
+		if j.Name != nil {
+			return nil, errors.New("rows that lie on several machines cannot be matched with judgements")
+		}
 		return spread.Search(ctx, j)
 	}
 	s, rows := newSearcher(j.Plan, j.Queries, sizesFor(j.K, j.Found), j.Folds), j.stream(source, "searching")
+	rows.name, s.rescores = j.Name, j.Name != nil
 	counts, _, err := rows.run(ctx, func() func(*block) { return s.newWorker(rows.blockRows()).search })
 	return &Found{counts, s.folds}, err
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/linalg/f32"
 	"example.com/embedverify/internal/retrieval/codec"
 )
 
@@ -26,20 +24,11 @@ type Pair struct {
 	// keeps 9 bytes a row. Otherwise the two have the same rows in the same order.
 	ByID   bool
 	Metric codec.Metric
-	K      int
+	// K is how many neighbours are wanted, and Found the most rows that the new side may return for them, if that is more.
+	K, Found int
 }
 
-// A Comparison is the outcome of a [Pair].
-type Comparison struct {
-	// Recalls holds each query's, by the rules of [State.Recalls].
-	Recalls []float64
-	// Rows is how many of the reference's were searched.
-	Rows int
-	// Corpus and Queries are those of the new side. A query that either side cannot use was left out.
-	Corpus, Queries, ReferenceQueries Read
-}
-
-// Compare searches each side once. A true neighbour that is not usable on the new side is lost.
+// Compare searches each side. A true neighbour that is not usable on the new side is lost.
 func (p Pair) Compare(ctx context.Context) (*Comparison, error) {
 	now, err := p.open(ctx, p.New, nil)
 	if err != nil {
@@ -56,7 +45,8 @@ func (p Pair) Compare(ctx context.Context) (*Comparison, error) {
 	if shared == 0 {
 		return nil, errors.New("no query is usable in both embeddings")
 	}
-	if err := sizesFor(p.K, p.K).check(shared, 2, 1); err != nil {
+	p.Found = max(p.Found, p.K)
+	if err := sizesFor(p.K, p.Found).check(shared, 2, 2); err != nil {
 		return nil, err
 	}
 	if p.ByID {
@@ -65,42 +55,6 @@ func (p Pair) Compare(ctx context.Context) (*Comparison, error) {
 		}
 	}
 	return p.compare(ctx, before, now)
-}
-
-// compare takes the new side for the one codec of the reference's state.
-func (p Pair) compare(ctx context.Context, before, now side) (*Comparison, error) {
-	truth, was, err := before.search(ctx, before.queries.Matrix(), p.K, nil)
-	if err != nil {
-		return nil, err
-	}
-	if truth.Rows < p.K {
-		return nil, fmt.Errorf("k is %d, but the reference has only %d usable rows to match", p.K, truth.Rows)
-	}
-	wanted := map[uint64][]want{}
-	for query, lists := range truth.Lists {
-		for i := range lists.Nearest {
-			n := &lists.Nearest[i]
-			n.Coded = []float64{math.Inf(-1)}
-			wanted[n.Key] = append(wanted[n.Key], want{query, &n.Coded[0]})
-		}
-	}
-	found, is, err := now.search(ctx, now.queries.Matrix(), p.K, wanted)
-	if err != nil {
-		return nil, err
-	}
-	if !p.ByID && is.Records != was.Records {
-		return nil, fmt.Errorf("the set has %d rows, but its reference has %d; without ids they must be the same rows, in the same order", is.Records, was.Records)
-	}
-	for query := range truth.Lists {
-		truth.Lists[query].Coded = []Top{found.Lists[query].Exact}
-	}
-	return &Comparison{truth.Recalls(0, p.K, p.K), truth.Rows, is, now.queries.Read, before.queries.Read}, nil
-}
-
-// A want asks for a row's score for one query.
-type want struct {
-	query int
-	score *float64
 }
 
 // A side is ready to be searched.
@@ -121,32 +75,9 @@ func (p Pair) open(ctx context.Context, s Side, queries *Queries) (side, error) 
 		err = fmt.Errorf("it has %d dimensions, but the queries have %d; give --reference-queries, as its model embeds them", dims, queries.Dims)
 	}
 	return side{stream{
-		source: s.Rows, metric: p.Metric, dims: dims, folds: 1, progress: func(int) {},
+		source: s.Rows, metric: p.Metric, dims: dims, folds: 1, norms: &norms{}, progress: func(int) {},
 		key: func(_ uint64, position int, _ string) (uint64, bool) { return uint64(position), true },
 	}, queries}, err
-}
-
-// search makes an exact search, and fills in the scores that are wanted of the rows with some keys.
-func (s stream) search(ctx context.Context, queries f32.Matrix, k int, wanted map[uint64][]want) (*State, Read, error) {
-	plan, err := codec.NewPlan(nil, s.dims, s.metric, 0)
-	if err != nil {
-		return nil, Read{}, err
-	}
-	exact := newSearcher(plan, queries, sizesFor(k, k), 1)
-	counts, origin, err := s.run(ctx, func() func(*block) {
-		w := exact.newWorker(s.blockRows())
-		return func(b *block) {
-			w.search(b)
-			exact.mu.Lock()
-			defer exact.mu.Unlock()
-			for row, key := range b.keys {
-				for _, asked := range wanted[key] {
-					*asked.score = max(*asked.score, w.score(0, asked.query, row))
-				}
-			}
-		}
-	})
-	return exact.folds[0], Read{counts, origin, s.dims}, err
 }
 
 // matchIDs keys both streams by id, and has them keep only the ids that both have.

@@ -60,6 +60,41 @@ func TestAPairAgreesWithTheCodecThatMadeIt(t *testing.T) {
 	}
 }
 
+func TestDecodedRowsHaveTheRecallOfTheirCodec(t *testing.T) {
+	cone := func(x float64) float64 { return x + 4 }
+	rows, queries := gaussian(1, 500, 24).mapped(cone), gaussian(2, 40, 24).mapped(cone)
+	j := newJob(t, codec.Cosine, 24, queries, "int4")
+	want := run(t, j, rows).Folds[0]
+	unit, err := ReadQueries(t.Context(), rows, codec.Cosine, 24)
+	check(t, err)
+	views := j.Plan.NewViews(len(rows))
+	views[0].Rows = unit.Matrix()
+	j.Plan.Encode(views)
+	decoded := rows.mapped(cone)
+	for i, row := range decoded {
+		for k := range row {
+			row[k] = float64(views[1].Rows.Row(i)[k])
+		}
+	}
+	pair := Pair{Reference: Side{Rows: rows}, New: Side{decoded, queries}, Metric: codec.Cosine, K: 5, Found: 15}
+	got, err := pair.Compare(t.Context())
+	if check(t, err); !got.Decoded {
+		t.Fatal("the rows were not taken for decoded ones")
+	}
+	for _, found := range []int{5, 15} {
+		if got, want := got.State.Recalls(AsDecoded, 5, found), want.Recalls(0, 5, found); !slices.Equal(got, want) {
+			t.Errorf("among %d: recalls %v, want %v", found, got, want)
+		}
+	}
+	if stat.Mean(got.Recalls, nil) < stat.Mean(want.Recalls(0, 5, 5), nil)+0.1 {
+		t.Error("normalising again mends little here, so this test shows nothing")
+	}
+	pair.New.Rows = rows
+	if got, err := pair.Compare(t.Context()); err != nil || got.Decoded {
+		t.Errorf("rows of any norm were taken for decoded ones, or %v", err)
+	}
+}
+
 func TestRowsThatAreNoLongerUsableAreLost(t *testing.T) {
 	rows, queries := gaussian(1, 100, 4), gaussian(2, 10, 4)
 	broken := rows.mapped(func(float64) float64 { return math.NaN() })

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat/combin"
+
+	"example.com/embedverify/internal/retrieval/topk"
 )
 
 // Recalls returns, for each query, the share of its k nearest rows that are among
@@ -15,7 +17,7 @@ import (
 func (s *State) Recalls(codec, k, found int) []float64 {
 	recalls := make([]float64, len(s.Lists))
 	for i := range s.Lists {
-		recalls[i] = s.Lists[i].kept(codec, k, found) / float64(k)
+		recalls[i] = s.Lists[i].kept(codec, k, found, tieMargin(s.Lists[i].Nearest.Entries[k-1].Score, s.Metric)) / float64(k)
 	}
 	return recalls
 }
@@ -26,38 +28,37 @@ type cut struct {
 	room, tied int
 }
 
-func (t *Top) cut(found int) cut {
-	if len(t.Scores) == 0 {
+func cutOf(t *topk.List[float64], found int) cut {
+	if len(t.Entries) == 0 {
 		return cut{score: math.Inf(1), tied: 1}
 	}
-	found = min(found, len(t.Scores))
-	score := t.Scores[found-1]
-	above := t.above(score)
-	return cut{score, found - above, t.atLeast(score) - above}
+	found = min(found, len(t.Entries))
+	score := t.Entries[found-1].Score
+	above := t.Above(score)
+	return cut{score, found - above, t.AtLeast(score) - above}
 }
 
 // count returns how many of the rows are above the cut, and how many are on it.
-func (c cut) count(rows []Neighbour, codec int) (above, on int) {
+func (c cut) count(rows []topk.Entry[[]float64], codec int) (above, on int) {
 	for _, n := range rows {
-		if n.Coded[codec] > c.score {
+		if n.Value[codec] > c.score {
 			above++
-		} else if n.Coded[codec] == c.score {
+		} else if n.Value[codec] == c.score {
 			on++
 		}
 	}
 	return above, on
 }
 
-func (l *Lists) kept(codec, k, found int) float64 {
-	// Scores within two units of float32's last place tie, as those of a row and its multiple do.
-	kth := l.Nearest[k-1].Score
-	margin := math.Abs(kth) * 0x1p-22
-	sure, rivals := l.Exact.above(kth+margin), l.Exact.atLeast(kth-margin)
-	c := l.Coded[codec].cut(found)
-	sureAbove, sureOn := c.count(l.Nearest[:sure], codec)
+func (l *Lists) kept(codec, k, found int, margin float64) float64 {
+	nearest := l.Nearest.Entries
+	kth := nearest[k-1].Score
+	sure, rivals := l.Exact.Above(kth+margin), l.Exact.AtLeast(kth-margin)
+	c := cutOf(&l.Coded[codec], found)
+	sureAbove, sureOn := c.count(nearest[:sure], codec)
 
 	// If more rows tie than the list holds, those in it stand for the rest.
-	listed := l.Nearest[sure:min(rivals, len(l.Nearest))]
+	listed := nearest[sure:min(rivals, len(nearest))]
 	above, on := c.count(listed, codec)
 	above, on = above*(rivals-sure)/len(listed), min(on*(rivals-sure)/len(listed), c.tied)
 	return float64(sureAbove) + float64(sureOn*c.room)/float64(c.tied) + c.filled(k-sure, above, on)

@@ -20,8 +20,10 @@ import (
 const (
 	// maxDims bounds the width at which rows, sparse ones too, are held dense.
 	maxDims = 16384
-	// maxSquare is the largest squared length whose inner products float32 holds.
+	// maxSquare is the largest squared norm whose inner products float32 holds.
 	maxSquare = 1e36
+	// A squared norm under leastSquare, or over its inverse, is near the end of what float64 holds.
+	leastSquare = 1e-200
 )
 
 // Counts says what became of the records of a source.
@@ -82,13 +84,15 @@ type narrower struct {
 	dense  []float64
 	// hash is that of the last usable row. Copies of a row share it, wherever they lie.
 	hash uint64
+	// norm is that of the last record, as it is stored.
+	norm float64
 }
 
 func newNarrower(metric codec.Metric, dims int) *narrower {
 	return &narrower{metric: metric, dense: make([]float64, dims)}
 }
 
-// narrow writes a record to dst, at unit length under the cosine, and reports whether it is usable.
+// narrow writes a record to dst, at unit norm under the cosine, and reports whether it is usable.
 func (n *narrower) narrow(dst []float32, r *generators.Row) (bool, error) {
 	n.Records++
 	switch dims := width(r); {
@@ -100,8 +104,8 @@ func (n *narrower) narrow(dst []float32, r *generators.Row) (bool, error) {
 	}
 	x := n.values(r)
 	square, scale := linalg.Dot(x, x), 1.0
-	if n.metric == codec.Cosine {
-		if !(square > 1e-200 && square < 1e200) {
+	if n.norm = math.Sqrt(square); n.metric == codec.Cosine {
+		if !(square > leastSquare && square < 1/leastSquare) {
 			x, square = n.rescaled(x)
 		}
 		scale = 1 / math.Sqrt(square)

@@ -23,7 +23,7 @@ type Spread interface {
 // A Result is a finished job.
 type Result struct {
 	Read
-	Longest float64
+	MaxNorm float64
 	// Sample is a uniform sample of the distinct rows of the corpus, in random order.
 	Sample f32.Matrix
 	// Folds holds the state of each fold, and Ranges its ranges.
@@ -39,7 +39,7 @@ func (j *Job) Run(ctx context.Context, source generators.Source) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{Read: Read{first.Counts, origin, j.dims()}, Longest: first.Longest, Ranges: slices.Clone(first.Ranges)}
+	r := &Result{Read: Read{first.Counts, origin, j.dims()}, MaxNorm: first.MaxNorm, Ranges: slices.Clone(first.Ranges)}
 	if r.Sample, err = j.Prepare(ctx, first); err != nil {
 		return nil, err
 	}

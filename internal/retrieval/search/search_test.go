@@ -11,13 +11,13 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/topk"
 	"example.com/embedverify/internal/testenv"
 )
 
@@ -79,7 +79,7 @@ func run(t failer, j *Job, rows generators.Source) *Result {
 	return r
 }
 
-var everyKind = []string{"float32", "float16", "bfloat16", "int8", "int4", "bits", "rotated-bits", "dims:3", "dims:3+int8", "pca:2+int4", "random:3+bits"}
+var everyKind = []string{"float32", "float16", "bfloat16", "int8", "int7", "int8-codes", "int4", "bits", "rotated-bits", "dims:3", "dims:3+int8", "pca:2+int4", "random:3+bits"}
 
 // The sieve may skip a row only if scoring it would change nothing.
 func TestListsAreThoseOfScoringEveryRow(t *testing.T) {
@@ -92,7 +92,11 @@ func TestListsAreThoseOfScoringEveryRow(t *testing.T) {
 			func(x float64) float64 { return x * x * x * 1e14 },
 		}).Draw(t, "shape")
 		rows := gaussian(seed, n, p).mapped(shape)
-		j := newJob(t, metric, p, gaussian(seed+1, rapid.SampledFrom([]int{1, 34}).Draw(t, "queries"), p).mapped(shape), everyKind...)
+		names := everyKind
+		if n > 256 && p > 3 {
+			names = append([]string{"pq:1"}, names...)
+		}
+		j := newJob(t, metric, p, gaussian(seed+1, rapid.SampledFrom([]int{1, 34}).Draw(t, "queries"), p).mapped(shape), names...)
 		state := run(t, j, rows).Folds[0]
 
 		all, err := ReadQueries(context.Background(), rows, metric, p)
@@ -102,55 +106,40 @@ func TestListsAreThoseOfScoringEveryRow(t *testing.T) {
 		j.Plan.Encode(views)
 		for i, lists := range state.Lists {
 			for c, stage := range append(slices.Clone(j.Plan.Ends), 0) {
-				got, size := append(slices.Clone(lists.Coded), lists.Exact)[c], state.Sizes.Coded
-				if c == len(everyKind) {
-					size = state.Sizes.Exact
+				got, tied, size := scoresOf(lists.Exact)
+				if c < len(lists.Coded) {
+					got, tied, size = scoresOf(lists.Coded[c])
 				}
-				scores := make([]float64, n)
-				for row := range scores {
-					scores[row] = rounded(queries[stage].Score(i, &views[stage], row))
+				every := topk.New(size)
+				for row := range n {
+					score := queries[stage].Score(i, &views[stage], row)
+					if stage == 0 {
+						score = rounded(score, metric)
+					}
+					every.Offer(row, score)
 				}
-				if want := topOf(scores, size); !slices.Equal(got.Scores, want.Scores) || got.Tied != want.Tied {
-					t.Fatalf("query %d, list %d: got %v, want %v", i, c, got, want)
+				if want, _, _ := scoresOf(*every); !slices.Equal(got, want) || tied != every.Tied {
+					t.Fatalf("query %d, list %d: got %v and %d tied, want %v and %d", i, c, got, tied, want, every.Tied)
 				}
 			}
 		}
 	})
 }
 
-func topOf(scores []float64, size int) (top Top) {
-	for _, score := range slices.Backward(slices.Sorted(slices.Values(scores))) {
-		if len(top.Scores) < size {
-			top.Scores = append(top.Scores, score)
-		} else if score == top.Scores[size-1] {
-			top.Tied++
-		}
+func scoresOf[V any](l topk.List[V]) (scores []float64, tied, size int) {
+	for _, e := range l.Entries {
+		scores = append(scores, e.Score)
 	}
-	return top
-}
-
-func TestListsMergeToThoseOfBothStreams(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		size, few := rapid.IntRange(1, 6).Draw(t, "size"), rapid.SliceOf(rapid.SampledFrom([]float64{-1, 0, 1, 2, 3}))
-		streams, tops := [2][]float64{few.Draw(t, "a"), few.Draw(t, "b")}, [2]Top{}
-		for i, stream := range streams {
-			for _, score := range stream {
-				tops[i].add(score, size)
-			}
-		}
-		if diff := cmp.Diff(topOf(slices.Concat(streams[:]...), size), tops[0].merged(tops[1], size), cmpopts.EquateEmpty()); diff != "" {
-			t.Fatal(diff)
-		}
-	})
+	return scores, l.Tied, l.K
 }
 
 func TestNeitherProcessorsNorOrderNorFoldsMatter(t *testing.T) {
 	rows := gaussian(1, 2000, 20)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	want := run(t, newJob(t, codec.L2, 20, nil, everyKind...), rows).Folds[0]
+	want := run(t, newJob(t, codec.L2, 20, nil, append(everyKind, "pq:5", "pca:8+pq:2")...), rows).Folds[0]
 	runtime.GOMAXPROCS(7)
 	slices.Reverse(rows)
-	j := newJob(t, codec.L2, 20, nil, everyKind...)
+	j := newJob(t, codec.L2, 20, nil, append(everyKind, "pq:5", "pca:8+pq:2")...)
 	j.Folds = 2
 	folds := run(t, j, rows).Folds
 	if diff := cmp.Diff(want, folds[0].Merged(folds[1])); diff != "" {
@@ -190,34 +179,73 @@ func TestTiesFavourNobody(t *testing.T) {
 	}
 }
 
+// Far from the origin, rows differ in the last bits of their scores. Every sign is then the same, so bits find by chance.
+func TestTiesFromRoundingFlatterNoCodec(t *testing.T) {
+	for _, metric := range []codec.Metric{codec.Cosine, codec.Dot, codec.L2} {
+		for _, offset := range []float64{1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e12} {
+			far := func(x float64) float64 { return x + offset }
+			j := newJob(t, metric, 64, gaussian(2, 20, 64).mapped(far), "bits")
+			state := run(t, j, gaussian(1, 600, 64).mapped(far)).Folds[0]
+			if err := state.Resolves(j.K); err != nil {
+				if offset < 1e6 {
+					t.Errorf("%s, offset %g: %v", metric, offset, err)
+				}
+			} else if recall := stat.Mean(state.Recalls(0, j.K, j.K), nil); recall > 0.1 {
+				t.Errorf("%s, offset %g: bits have a recall of %g", metric, offset, recall)
+			}
+		}
+	}
+}
+
+func TestRescoringSortsWhatACodecFinds(t *testing.T) {
+	rows, queries := gaussian(1, 200, 8), gaussian(2, 9, 8)
+	j := newJob(t, codec.Dot, 8, queries, "dims:3")
+	j.Name = func(position int, _ string) int { return position }
+	state := run(t, j, rows).Folds[0]
+	best := func(q []float64, among []int, k int) []int {
+		l := topk.New(k)
+		for _, row := range among {
+			l.Offer(row, floats.Dot(q, rows[row][:len(q)]))
+		}
+		return l.Rows()
+	}
+	for i, q := range queries {
+		found := best(q[:3], span(0, 200), 15)
+		got := [][]int{state.Truth(5)[i], state.Ranked(0, 5, 5)[i], state.Ranked(0, 5, 15)[i]}
+		if diff := cmp.Diff([][]int{best(q, span(0, 200), 5), found[:5], best(q, found, 5)}, got); diff != "" {
+			t.Errorf("query %d: %s", i, diff)
+		}
+	}
+}
+
 // With few values, ties are everywhere. The closed form must be the mean over shuffles.
 func TestRecallIsTheMeanOverOrdersOfTies(t *testing.T) {
 	const n, k, found, shuffles = 20, 4, 6, 4000
 	for seed := range uint64(20) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		lists := Lists{Coded: make([]Top, 1)}
-		for range n {
+		lists := newState(codec.Dot, Sizes{n, n, found}, 1, 1).Lists[0]
+		for row := range n {
 			score := float64(1 + rng.IntN(5))
-			row := Neighbour{Score: score, Coded: []float64{math.Round(score/3 + rng.NormFloat64()/2)}}
-			lists.Nearest = append(lists.Nearest, row)
-			lists.Exact.add(score, n)
-			lists.Coded[0].add(row.Coded[0], found)
+			coded := math.Round(score/3 + rng.NormFloat64()/2)
+			*lists.Nearest.Offer(row, score) = []float64{coded}
+			lists.Exact.Offer(row, score)
+			lists.Coded[0].Offer(row, coded)
 		}
-		slices.SortFunc(lists.Nearest, nearer)
-		kth, rows, want := lists.Nearest[k-1].Score, slices.Clone(lists.Nearest), 0.0
+		rows, want := slices.Clone(lists.Nearest.Entries), 0.0
+		kth := rows[k-1].Score
 		for range shuffles {
 			rng.Shuffle(n, func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-			slices.SortStableFunc(rows, func(a, b Neighbour) int { return int(b.Coded[0] - a.Coded[0]) })
+			slices.SortStableFunc(rows, func(a, b topk.Entry[[]float64]) int { return int(b.Value[0] - a.Value[0]) })
 			counts := map[bool]int{}
 			for _, row := range rows[:found] {
 				if row.Score >= kth {
 					counts[row.Score > kth]++
 				}
 			}
-			want += float64(counts[true]+min(counts[false], k-lists.Exact.above(kth))) / shuffles
+			want += float64(counts[true]+min(counts[false], k-lists.Exact.Above(kth))) / shuffles
 		}
 		// A count's deviation is under 1.2, so this is four standard errors.
-		if got := lists.kept(0, k, found); math.Abs(got-want) > 0.08 {
+		if got := lists.kept(0, k, found, 0); math.Abs(got-want) > 0.08 {
 			t.Errorf("seed %d: kept %g, and shuffles keep %g", seed, got, want)
 		}
 	}
@@ -229,7 +257,7 @@ func TestHeldOutRowsLeaveWithTheirCopies(t *testing.T) {
 	if j.Queries.Rows != 20 || j.HeldOut != 140 || state.Rows != 560 {
 		t.Errorf("%d queries, %d rows held out and %d searched", j.Queries.Rows, j.HeldOut, state.Rows)
 	}
-	if slices.ContainsFunc(state.Lists, func(l Lists) bool { return l.Nearest[0].Score > 0.999 }) {
+	if slices.ContainsFunc(state.Lists, func(l Lists) bool { return l.Nearest.Entries[0].Score > -0.001 }) {
 		t.Error("a query found itself")
 	}
 }

@@ -53,7 +53,7 @@ func TestShardsMergeToTheWhole(t *testing.T) {
 	rows := gaussian(1, 900, 12).mapped(math.Round)
 	rows = slices.Concat(rows, rows[:200], table{nil, slices.Repeat([]float64{math.NaN()}, 12)})
 	search := func(source generators.Source) *Result {
-		j := newJob(t, codec.Cosine, 12, nil, everyKind...)
+		j := newJob(t, codec.Cosine, 12, nil, append(everyKind, "pq:3")...)
 		j.Folds = 4
 		r := run(t, j, source)
 		r.Origin = generators.Origin{}

@@ -11,31 +11,36 @@ package search
 import (
 	"fmt"
 	"slices"
+
+	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/topk"
 )
 
 // A State is what a search has found among some rows.
 type State struct {
-	Sizes Sizes
-	Rows  int
-	Lists []Lists // by query
+	Metric codec.Metric
+	Rows   int
+	Lists  []Lists // by query
 }
 
 // Sizes are the lengths of a query's lists.
 type Sizes struct{ Nearest, Exact, Coded int }
 
-// Lists holds the best rows for one query. A codec's list needs no names: a true
-// neighbour carries its own coded score, which places it in the list.
+// Lists holds the best rows for one query.
 type Lists struct {
-	Nearest []Neighbour
-	Exact   Top
-	Coded   []Top // by codec
+	// Nearest holds the true neighbours, each with the score that each codec gives it. That places it in the codec's list.
+	Nearest topk.List[[]float64]
+	Exact   topk.List[struct{}]
+	// Coded holds each codec's best, with their exact scores if the job names its rows.
+	Coded []topk.List[float64]
 }
 
 // sizesFor returns the sizes for recall@k with a given number of rows rescored.
 // Nearest has room for rows that tie with the k-th, and Exact for the rivals of
 // the true neighbours.
 func sizesFor(k, rescored int) Sizes {
-	nearest := k + max(k, 16)
+	const leastRoom = 16
+	nearest := k + max(k, leastRoom)
 	return Sizes{Nearest: nearest, Exact: max(nearest, 2*rescored), Coded: rescored}
 }
 
@@ -43,7 +48,7 @@ const maxListGiB = 2
 
 // check refuses lists that would take too much memory in so many states.
 func (s Sizes) check(queries, states, codecs int) error {
-	each := float64(s.Nearest)*float64(40+8*codecs) + 8*float64(s.Exact) + float64(codecs)*(32+8*float64(s.Coded))
+	each := float64(s.Nearest)*float64(40+8*codecs) + 16*float64(s.Exact) + float64(codecs)*(40+24*float64(s.Coded))
 	if size := each * float64(queries*states) / (1 << 30); size > maxListGiB {
 		return fmt.Errorf("the best %d rows for %d queries would take %.1f GiB, and the limit is %d; use fewer queries or codecs, or a lower k or rescore",
 			s.Coded, queries, size, maxListGiB)
@@ -51,10 +56,12 @@ func (s Sizes) check(queries, states, codecs int) error {
 	return nil
 }
 
-func newState(sizes Sizes, queries, codecs int) *State {
-	s := &State{Sizes: sizes, Lists: make([]Lists, queries)}
+func newState(metric codec.Metric, sizes Sizes, queries, codecs int) *State {
+	s := &State{Metric: metric, Lists: make([]Lists, queries)}
 	for i := range s.Lists {
-		s.Lists[i].Coded = make([]Top, codecs)
+		l := &s.Lists[i]
+		l.Nearest.K, l.Exact.K = sizes.Nearest, sizes.Exact
+		l.Coded = slices.Repeat([]topk.List[float64]{{K: sizes.Coded}}, codecs)
 	}
 	return s
 }
@@ -62,17 +69,39 @@ func newState(sizes Sizes, queries, codecs int) *State {
 // Merged returns the state of a search over the rows of both, which share their
 // queries and their plan. It changes neither.
 func (s *State) Merged(other *State) *State {
-	both := newState(s.Sizes, len(s.Lists), len(s.Lists[0].Coded))
-	both.Rows = s.Rows + other.Rows
+	both := &State{Metric: s.Metric, Rows: s.Rows + other.Rows, Lists: make([]Lists, len(s.Lists))}
 	for i := range both.Lists {
 		a, b, to := &s.Lists[i], &other.Lists[i], &both.Lists[i]
-		nearest := slices.Concat(a.Nearest, b.Nearest)
-		slices.SortFunc(nearest, nearer)
-		to.Nearest = nearest[:min(len(nearest), s.Sizes.Nearest)]
-		to.Exact = a.Exact.merged(b.Exact, s.Sizes.Exact)
-		for c := range to.Coded {
-			to.Coded[c] = a.Coded[c].merged(b.Coded[c], s.Sizes.Coded)
+		to.Nearest, to.Exact = a.Nearest.Merged(&b.Nearest), a.Exact.Merged(&b.Exact)
+		for c := range a.Coded {
+			to.Coded = append(to.Coded, a.Coded[c].Merged(&b.Coded[c]))
 		}
 	}
 	return both
+}
+
+// Ranked returns, for each query, the names of the k rows that a user would get from a codec: the best by their
+// exact scores, among the best found by the codec. With found equal to k nothing is rescored, and the order is the codec's.
+func (s *State) Ranked(codec, k, found int) [][]int {
+	ranked := make([][]int, len(s.Lists))
+	for i := range s.Lists {
+		best, entries := topk.New(k), s.Lists[i].Coded[codec].Entries
+		for _, e := range entries[:min(found, len(entries))] {
+			if found > k {
+				e.Score = e.Value
+			}
+			best.Offer(e.Row, e.Score)
+		}
+		ranked[i] = best.Rows()
+	}
+	return ranked
+}
+
+// Truth returns the names of each query's k nearest rows.
+func (s *State) Truth(k int) [][]int {
+	ranked := make([][]int, len(s.Lists))
+	for i := range s.Lists {
+		ranked[i] = s.Lists[i].Exact.Rows()[:k]
+	}
+	return ranked
 }

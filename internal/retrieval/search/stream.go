@@ -15,7 +15,9 @@ import (
 type block struct {
 	rows f32.Matrix
 	keys []uint64
-	fold int
+	// names stand for the rows in the lists.
+	names []int
+	fold  int
 }
 
 // A stream is one pass over a source: one goroutine reads, and the others take blocks.
@@ -25,8 +27,12 @@ type stream struct {
 	dims   int
 	// folds is how many parts the rows are dealt into, by their keys.
 	folds int
-	// key names the usable row at a position, or leaves it out.
-	key      func(hash uint64, position int, id string) (key uint64, keep bool)
+	// key gives the usable row at a position its key, or leaves it out.
+	key func(hash uint64, position int, id string) (key uint64, keep bool)
+	// name, if set, gives a row another name than its key.
+	name func(position int, id string) int
+	// norms, if set, takes those of the rows that are kept.
+	norms    *norms
 	progress func(records int)
 }
 
@@ -89,12 +95,19 @@ func (s stream) read(ctx context.Context, full chan<- *block, free <-chan *block
 		if !keep {
 			return nil
 		}
+		if s.norms != nil {
+			s.norms.add(n.norm)
+		}
 		fold := int(key % uint64(s.folds))
 		if filling[fold] == nil {
 			filling[fold] = (<-free).emptied(fold, size, s.dims)
 		}
 		b := filling[fold]
-		if b.add(row, key); b.rows.Rows == size {
+		name := int(key)
+		if s.name != nil {
+			name = s.name(n.Records-1, r.ID)
+		}
+		if b.add(row, key, name); b.rows.Rows == size {
 			full <- b
 			filling[fold] = nil
 			s.progress(n.Records)
@@ -113,12 +126,12 @@ func (b *block) emptied(fold, size, dims int) *block {
 	if b.rows.Data == nil {
 		b.rows = f32.New(size, dims)
 	}
-	b.rows.Rows, b.keys, b.fold = 0, b.keys[:0], fold
+	b.rows.Rows, b.keys, b.names, b.fold = 0, b.keys[:0], b.names[:0], fold
 	return b
 }
 
-func (b *block) add(row []float32, key uint64) {
+func (b *block) add(row []float32, key uint64, name int) {
 	copy(b.rows.Row(b.rows.Rows), row)
 	b.rows.Rows++
-	b.keys = append(b.keys, key)
+	b.keys, b.names = append(b.keys, key), append(b.names, name)
 }

@@ -15,13 +15,13 @@ type Survey struct {
 	Sample Sample
 	// Ranges holds, for each fold, those that the plan was waiting for.
 	Ranges []codec.Ranges
-	// Longest is the greatest length of a row.
-	Longest float64
+	// MaxNorm is the greatest norm of a row.
+	MaxNorm float64
 }
 
 // Merge adds the survey of other rows. The zero value stands for no rows.
 func (s *Survey) Merge(other *Survey) {
-	s.Counts, s.Longest = s.plus(other.Counts), max(s.Longest, other.Longest)
+	s.Counts, s.MaxNorm = s.plus(other.Counts), max(s.MaxNorm, other.MaxNorm)
 	s.Sample.Size = max(s.Sample.Size, other.Sample.Size)
 	for _, row := range other.Sample.Rows {
 		s.Sample.add(row)
@@ -62,7 +62,7 @@ func (j *Job) Survey(ctx context.Context, source generators.Source) (*Survey, ge
 			views[0].Rows = b.rows
 			j.Plan.Observe(part.Ranges[b.fold], stages, views)
 			for i := range b.keys {
-				part.Longest = max(part.Longest, f32.Norm(b.rows.Row(i)))
+				part.MaxNorm = max(part.MaxNorm, f32.Norm(b.rows.Row(i)))
 			}
 			mu.Lock()
 			defer mu.Unlock()
