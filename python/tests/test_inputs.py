@@ -95,6 +95,14 @@ def test_a_frame_and_its_reference_are_read_by_the_names_of_columns(frame, x, id
     assert sorted(bad.id for bad in report.bad_rows) == sorted(ids[1000:])
 
 
+def test_a_frame_is_matched_with_a_file_by_the_ids_of_each(x, ids):
+    frame = pd.DataFrame({"key": ids, "v": list(x)})
+    frame[::-1].to_parquet("reversed.parquet")
+    for vectors, reference in (frame, "reversed.parquet"), ("reversed.parquet", frame):
+        report = embedverify.data(vectors, column="v", ids="key", reference=reference, only="drift/rows")
+        assert [(r.verdict, r.error) for r in report.results] == [("pass", 0)]
+
+
 AWKWARD = [
     "a,b",
     'say "x"',

@@ -38,19 +38,27 @@ def arguments(keywords: Mapping[str, Any], folder: Path) -> list[str]:
 def _select_columns(given: dict[str, Any]) -> dict[str, Any]:
     """Replaces each data frame, and each name of one of its columns, with the column."""
     selected = dict(given)
+    if is_table(given.get("vectors")) and _paths(given.get("reference"), str | os.PathLike):
+        # The names are about to become files, which hold the frame's rows and not the reference's.
+        for keyword in ("ids", "texts"):
+            if _is_column(given.get(keyword), given["vectors"]):
+                selected.setdefault(f"reference_{keyword}", given[keyword])
     for name, (chooser, beside) in _VECTORS.items():
         table: Any = given.get(name)
         if not is_table(table):
             continue
         for keyword in (chooser, *beside):
             column = given.get(keyword, given.get(_DEFAULTS.get(keyword, "")))
-            is_column = isinstance(column, str) and column in getattr(table, "column_names", table)
-            if keyword == chooser and not is_column:
-                raise TypeError(f"{name} is a table: name its column of vectors with {chooser}=, or pass an array")
-            if is_column:
+            if _is_column(column, table):
                 selected.pop(keyword, None)
                 selected[name if keyword == chooser else keyword] = table[column]
+            elif keyword == chooser:
+                raise TypeError(f"{name} is a table: name its column of vectors with {chooser}=, or pass an array")
     return selected
+
+
+def _is_column(name: object, table: Any) -> bool:
+    return isinstance(name, str) and name in getattr(table, "column_names", table)
 
 
 def _values(name: str, value: Any, stem: Path) -> list[str]:
@@ -72,8 +80,9 @@ def _values(name: str, value: Any, stem: Path) -> list[str]:
 
 
 def _paths(value: Any, kinds: Any) -> list[str]:
-    is_paths = isinstance(value, list | tuple) and all(isinstance(item, kinds) for item in value)
-    return [os.fspath(item) for item in value] if is_paths else []
+    """Returns the paths that a value is, one or a list of them, or nothing."""
+    items = value if isinstance(value, list | tuple) else [value]
+    return [os.fspath(item) for item in items] if all(isinstance(item, kinds) for item in items) else []
 
 
 def _word(value: Any) -> str:

@@ -85,6 +85,7 @@ def search(
     *,
     queries: Vectors | None = None,
     index: Path | None = None,
+    index_table: str | None = None,
     results: Path | Rows | None = None,
     ids: Column | None = None,
     query_ids: Column | None = None,
