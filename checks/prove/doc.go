@@ -8,8 +8,9 @@
 // A [Figure] must hold in every case, unless it is pooled. A pooled figure must
 // hold on average: its signed errors are averaged over the cases, so that noise
 // falls and a bias stays. Cases are added until its 99% interval lies on one
-// side of the allowance. The allowance then need only cover what the formula
-// leaves out, and a pass rules out an error of twice the allowance.
+// side of the allowance, and the claim fails if it never does. The allowance then
+// need only cover what the formula leaves out, and a pass rules out an error of
+// twice the allowance. A pool also fails if some range of its cases does.
 //
 // Three things make a theorem sharp:
 //

@@ -1,6 +1,10 @@
 package prove
 
-import "math"
+import (
+	"math"
+
+	"example.com/embedverify/internal/stats"
+)
 
 // A Figure is a measurement, what a theorem expects of it, and how far apart
 // the two may be. The figures of one name are judged together.
@@ -46,8 +50,8 @@ func Below(name string, measured, limit float64) Figure {
 // Its interval is Student's, so one case's figure should not be far from normal:
 // make it a share of many trials, not a single rare event.
 //
-// Errors of opposite sign cancel in a pool. Give different names to the kinds
-// of case in which a wrong formula would err in opposite directions.
+// Errors of opposite sign would cancel, so the pool is also split by the numbers
+// in its cases, and fails if any part does.
 func (f Figure) Pooled() Figure {
 	f.pooled = true
 	return f
@@ -97,4 +101,12 @@ func (k kind) size(used float64) float64 {
 		return max(0, used)
 	}
 	return math.Abs(used)
+}
+
+// sizes is size for an interval.
+func (k kind) sizes(used stats.Estimate) stats.Estimate {
+	if k == bound {
+		return used.Clip(0, math.Inf(1))
+	}
+	return used.Abs()
 }

@@ -6,8 +6,6 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"regexp"
 	"runtime"
 	"slices"
@@ -102,9 +100,9 @@ func TestVerdicts(t *testing.T) {
 		{"pooled, from one case", noisy(1), 1, check.Passed, "in the mean (off by"},
 		{"pooled, too high", noisy(1.2), 0, check.Failed, "counterexample 3: the mean is"},
 		{"pooled, too low", noisy(0.8), 0, check.Failed, "counterexample 3: the mean is"},
-		{"pooled, too noisy", fewer, 0, check.Inconclusive, "16 cases"},
+		{"pooled, too noisy", fewer, 0, check.Failed, "not settled by 64 cases: on average, the mean is"},
 		{"pooled control", control(noisy(1.1)), 0, check.Rejected, "on average, the mean is"},
-		{"weak pooled control", control(noisy(1)), 0, check.NotRejected, "3200 cases"},
+		{"weak pooled control", control(noisy(1)), 0, check.NotRejected, "12800 cases"},
 	} {
 		r := result(t, check.Settings{Seed: 7, Cases: c.cases}, c.claim)
 		if r.Verdict != c.verdict || !strings.Contains(r.Note, c.note) {
@@ -270,14 +268,5 @@ func TestAUsersPropertyRunsAllItsCasesMeanwhile(t *testing.T) {
 	}
 	if r := result(t, check.Settings{}, c); r.Verdict != check.Failed {
 		t.Error(r.Verdict)
-	}
-}
-
-func TestACommandIgnoresRapidsVariables(t *testing.T) {
-	cmd := exec.CommandContext(t.Context(), "go", "run", "./testdata/program")
-	cmd.Env = append(os.Environ(), "RAPID_CHECKS=many", "RAPID_LOG=1", "RAPID_DEBUG=1")
-	out, err := cmd.CombinedOutput()
-	if want := "counterexample 10: n is 10 against 5; 1 case\n"; err != nil || string(out) != want {
-		t.Errorf("got %q, %v; want %q", out, err, want)
 	}
 }

@@ -27,9 +27,12 @@ func (pr *proof[C]) report(ctx context.Context, least int) error {
 		case !stats.Finite(e.High):
 			p.Fail(name, control, fmt.Sprintf("%s, and a figure came from too few of them to be judged; %s", pr.count(), pr.repeat()))
 			continue
+		case !control && !refuted && e.High > p.Tolerance:
+			p.Fail(name, control, fmt.Sprintf("not settled by %s: %s; reduce its noise, or raise Count; %s", pr.count(), t.unsettled(), pr.repeat()))
+			continue
 		}
-		worst := t.worst(p.Tolerance)
-		note := display.Join("; ", pr.count(), t.describe(p.Tolerance))
+		worst := t.worst()
+		note := display.Join("; ", pr.count(), t.describe())
 		if _, verdictOnly := focus.Claim(ctx); refuted && !verdictOnly {
 			why, err := pr.counterexample(ctx, t, worst)
 			if err != nil {
@@ -43,7 +46,7 @@ func (pr *proof[C]) report(ctx context.Context, least int) error {
 		measured, expected := worst.shown()
 		p.Report(check.Finding{
 			Case: name, Control: control, Measured: &measured, Expected: &expected,
-			Error: e.Value, Low: e.Low, High: e.High, Resolution: t.resolution(p.Tolerance), Note: note,
+			Error: e.Value, Low: e.Low, High: e.High, Resolution: t.resolution(), Note: note,
 		})
 	}
 	return nil

@@ -13,16 +13,27 @@ import (
 
 const (
 	// miss is how often one look at a pool's interval may miss its mean. A claim
-	// takes at most six looks, which together miss at most 1 time in 100.
-	miss = 0.01 / 6
+	// takes at most eight looks, which together miss at most 1 time in 100.
+	miss = 0.01 / 8
 	// leastPool is the fewest figures whose spread gives an interval.
 	leastPool = 8
 )
 
 // A series is the figures of one name, and the case that each came from.
 type series struct {
-	figures []Figure
-	cases   []int
+	figures   []Figure
+	cases     []int
+	profiles  []profile
+	tolerance float64
+	// where says which cases these are, if they are only a part of a pool.
+	where string
+	// The first split figures of a pool gave so many parts, of which some are beyond the tolerance.
+	split, parts int
+	beyond       []part
+}
+
+func (s *series) add(f Figure, from int, of profile) {
+	s.figures, s.cases, s.profiles = append(s.figures, f), append(s.cases, from), append(s.profiles, of)
 }
 
 func (s *series) name() string { return s.figures[0].name }
@@ -48,24 +59,32 @@ func (s *series) worst() int {
 // signed returns the mean share of the allowance, in an interval that misses with the given chance.
 func (s *series) signed(chance float64) stats.Estimate {
 	mean, sd := stat.MeanStdDev(s.each(Figure.used), nil)
-	n := float64(len(s.figures))
+	return meanWithin(mean, sd, len(s.figures), chance)
+}
+
+// meanWithin returns Student's interval for the mean of count figures.
+func meanWithin(mean, sd float64, count int, chance float64) stats.Estimate {
+	n := float64(count)
 	if n < leastPool {
 		return stats.Around(mean, math.Inf(1))
 	}
 	return stats.Around(mean, distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-chance/2)*sd/math.Sqrt(n))
 }
 
-// error returns the share of the allowance that is used: by the mean if the
-// series is pooled, and otherwise by its worst case, which is known exactly.
+// error returns the share of the allowance that is used. For a pool it is that of
+// the mean, or of a part that fails. Otherwise it is the worst case's, which is known exactly.
 func (s *series) error(chance float64) stats.Estimate {
-	f := s.figures[s.worst()]
-	switch {
-	case !f.pooled:
+	if f := s.figures[s.worst()]; !f.pooled {
 		return stats.Around(f.kind.size(f.used()), 0)
-	case f.kind == bound:
-		return s.signed(chance).Clip(0, math.Inf(1))
 	}
-	return s.signed(chance).Abs()
+	whole := s.kind().sizes(s.signed(chance))
+	if whole.Low > s.tolerance {
+		return whole
+	}
+	if p, e := s.refuting(chance); p != nil {
+		return e
+	}
+	return whole
 }
 
 // shown returns the two figures behind the error.
@@ -97,7 +116,8 @@ func (s *series) standing() (used stats.Estimate, scale float64) {
 // detects returns the least error of the formula, in either direction, that
 // would have failed on these measurements. It is a share of a ratio or of a
 // bound, and a bound can only be too low.
-func (s *series) detects(tolerance float64) float64 {
+func (s *series) detects() float64 {
+	tolerance := s.tolerance
 	used, scale := s.standing()
 	over, under := (tolerance+used.High)*scale, (tolerance-used.Low)*scale
 	switch s.kind() {
@@ -110,15 +130,15 @@ func (s *series) detects(tolerance float64) float64 {
 }
 
 // describe says what a series detects, and how far off a pool is.
-func (s *series) describe(tolerance float64) string {
+func (s *series) describe() string {
 	show := percent
 	switch s.kind() {
 	case bound:
-		return show(s.detects(tolerance)) + " under the bound on " + s.name()
+		return show(s.detects()) + " under the bound on " + s.name()
 	case absolute:
 		show = func(x float64) string { return fmt.Sprintf("%.2g", x) }
 	}
-	text := show(s.detects(tolerance)) + " in " + s.name()
+	text := show(s.detects()) + " in " + s.name()
 	if used, scale := s.standing(); s.pooled() {
 		text += " (off by " + show(used.Value*scale) + ")"
 	}

@@ -11,16 +11,21 @@ import (
 
 // counterexample says what refutes a series, in as simple a case as can be found.
 func (pr *proof[C]) counterexample(ctx context.Context, t *tally, s *series) (string, error) {
-	from := s.cases[s.worst()]
-	worst := pr.cases[from]
-	fixed := !slices.ContainsFunc(pr.cases, func(c C) bool { return !reflect.DeepEqual(c, worst) })
+	from := s.cases[pr.start(s)]
+	value, words, err := drawSeeded(pr.Cases, pr.cases[from])
+	if err != nil {
+		return "", err
+	}
 	sh := &shrinker[C]{proof: pr, control: t.control, first: from, streams: 1, budget: cmp.Or(pr.Shrinks, 24)}
 	if pr.isControl(t) {
 		sh.budget = cmp.Or(pr.Shrinks, 6)
 	}
-	if !s.pooled() || fixed {
-		sh.found = fmt.Sprintf("counterexample %v: %v", worst, s)
-		sh.seen = []verdict[C]{{worst, sh.found}}
+	if !s.pooled() {
+		s = &series{figures: []Figure{s.figures[pr.start(s)]}}
+	}
+	if !s.pooled() || !pr.varied {
+		sh.found = fmt.Sprintf("counterexample %+v: %v", value, s)
+		sh.seen = []verdict[C]{{value, sh.found}}
 	}
 	if s.pooled() {
 		// One case must fail alone, on as many streams as the pool had.
@@ -29,12 +34,22 @@ func (pr *proof[C]) counterexample(ctx context.Context, t *tally, s *series) (st
 			sh.budget = 0
 		}
 	}
-	_, words, err := drawSeeded(pr.Cases, pr.caseSeed(from))
-	if err != nil {
-		return "", err
-	}
 	sh.shrink(ctx, words)
-	return cmp.Or(sh.found, fmt.Sprintf("on average, %v", s)), sh.err
+	return cmp.Or(sh.found, fmt.Sprintf("on average%s, %v", s.where, s)), sh.err
+}
+
+// start returns the place of the figure to shrink from: the worst one. If that is
+// at a corner, whose tape has few smaller ones, another that fails is taken.
+func (pr *proof[C]) start(s *series) int {
+	worst := s.worst()
+	if pr.cases[s.cases[worst]].corner && !s.pooled() {
+		for i, f := range s.figures {
+			if !pr.cases[s.cases[i]].corner && f.kind.size(f.used()) > s.tolerance {
+				return i
+			}
+		}
+	}
+	return worst
 }
 
 // A shrinker lowers the words of a tape for as long as its case fails. It
@@ -76,7 +91,7 @@ func (sh *shrinker[C]) cut(ctx context.Context, words tape, i int) tape {
 	read := wordsRead(sh.Cases, words)
 	for size := 1; size <= 8 && i+size <= read; size++ {
 		shorter := slices.Concat(words[:i], words[i+size:], make(tape, size))
-		if wordsRead(sh.Cases, shorter) == read-size && sh.fails(ctx, shorter) {
+		if readsAll(sh.Cases, shorter[:read-size]) && sh.fails(ctx, shorter) {
 			return shorter
 		}
 	}
@@ -132,14 +147,14 @@ func (sh *shrinker[C]) failure(ctx context.Context, value C) string {
 		sh.err, sh.budget = err, 0
 		return ""
 	}
-	var t tally
+	t := tally{tolerance: sh.pass.Tolerance}
 	for _, f := range slices.Concat(figures...) {
 		if f.control == sh.control {
-			t.add(f, 0)
+			t.add(f, 0, profile{})
 		}
 	}
 	if t.error(miss).Low <= sh.pass.Tolerance {
 		return ""
 	}
-	return fmt.Sprintf("counterexample %v: %v", value, t.worst(sh.pass.Tolerance))
+	return fmt.Sprintf("counterexample %+v: %v", value, t.worst())
 }

@@ -9,19 +9,19 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/checks"
 	"example.com/embedverify/checks/prove"
 	_ "example.com/embedverify/cmd/verify/internal/rapidenv"
 )
 
 func main() {
-	theorem := prove.Theorem("toy/theorem", check.Doc{}, prove.Claim[int]{
+	theorem := prove.Theorem("toy/theorem", checks.Doc{}, prove.Claim[int]{
 		Control: true, Cases: rapid.IntRange(10, 1000),
 		Try: func(_ context.Context, n int, _ *rand.Rand) ([]prove.Figure, error) {
 			return []prove.Figure{prove.Below("n", float64(n), 5)}, nil
 		},
 	})
-	out, err := check.Run(context.Background(), []check.Check{theorem}, check.Settings{}, check.Input{Theorems: &check.Theorems{}})
+	out, err := checks.Run(context.Background(), []checks.Check{theorem}, checks.Settings{}, checks.Input{Theorems: &checks.Theorems{}})
 	if err != nil {
 		log.Fatal(err)
 	}
