@@ -155,6 +155,29 @@ func TestTheUsersMachineIsComparedWithTheTwins(t *testing.T) {
 	}
 }
 
+func TestLearnersAreComparedWithTheTwins(t *testing.T) {
+	for s := uint64(1); s <= *verdictSeeds; s++ {
+		for want, set := range map[checks.Verdict]*generators.Set{
+			checks.Passed: mixtureSet(generators.PaperMixture(1000, 30, 2))(t, s),
+			// A few far rows along the class axis spread the twins' classes into each other.
+			checks.Failed: mixtureSet(generators.PaperMixture(600, 30, 2), func(_ *rand.Rand, i int, row []float64) {
+				if i%10 == 0 {
+					row[0] *= 12
+				}
+			})(t, s),
+		} {
+			got := checkSet(t, set, checks.Settings{Seed: s}, "universality/learners").results
+			for _, learner := range []string{"logistic", "svm", "k-means", "neighbours"} {
+				r := got["universality/learners "+learner]
+				t.Logf("seed %d, %s: %.3f against %.3f, [%.3f, %.3f]", s, learner, *r.Measured, *r.Expected, *r.Low, *r.High)
+				if r.Verdict != want {
+					t.Errorf("seed %d, %s: %s, want %s", s, learner, r.Verdict, want)
+				}
+			}
+		}
+	}
+}
+
 func TestManyClassesAreJudgedByTheirPair(t *testing.T) {
 	m := generators.PaperMixture(400, 60, 1.2)
 	m.Classes = append(m.Classes, generators.Class{Rows: 100, Mean: []float64{0, 9}, Covariance: generators.Covariance{Scale: 4}})

@@ -16,8 +16,9 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID:   "concentration/law",
-	Gate: check.Gate{Topic: check.Theory, Rejects: "tf-idf"},
+	ID:     "concentration/law",
+	Method: 1,
+	Gate:   check.Gate{Topic: check.Theory, Rejects: "tf-idf"},
 	Doc: check.Doc{
 		Claim: "The distances between rows follow the law that Gaussian rows with the same moments would give.",
 		Method: "The error is the Kolmogorov–Smirnov distance between the set's pairwise distances and its twins'. " +

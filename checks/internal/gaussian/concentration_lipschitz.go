@@ -19,8 +19,9 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID:   "concentration/lipschitz",
-	Gate: check.Gate{Topic: check.Theory},
+	ID:     "concentration/lipschitz",
+	Method: 1,
+	Gate:   check.Gate{Topic: check.Theory},
 	Doc: check.Doc{
 		Claim: "Lipschitz functions of a row stray from their median no more often than the Gaussian bound allows.",
 		Method: "For a 1-Lipschitz f, P(|f − median| > t) ≤ 2·exp(−t²/2‖C‖). The functions tried, class by class, are the distance " +

@@ -17,7 +17,8 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID: "concentration/tau",
+	ID:     "concentration/tau",
+	Method: 1,
 	Gate: check.Gate{
 		Topic: check.Theory,
 		Error: check.Rule{Drift: 0.2}, // the tolerance spans all sound models, and one model's spread varies far less

@@ -10,8 +10,9 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID:   "lssvm/asymptotic",
-	Gate: check.Gate{Topic: check.Theory, Error: check.Rule{Rows: check.EqualRows, TwoClasses: true}},
+	ID:     "lssvm/asymptotic",
+	Method: 1,
+	Gate:   check.Gate{Topic: check.Theory, Error: check.Rule{Rows: check.EqualRows, TwoClasses: true}},
 	Doc: check.Doc{
 		Claim: "The LS-SVM's accuracy is what the closed form predicts from the class means and covariances.",
 		Method: "The error is the gap between the leave-one-out accuracy on two classes (RBF kernel, γ = 1, threshold c2 − c1) and Liao and " +

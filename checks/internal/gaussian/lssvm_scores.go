@@ -13,8 +13,9 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID:   "lssvm/scores",
-	Gate: check.Gate{Topic: check.Theory, Error: check.Rule{Rows: check.EqualRows, TwoClasses: true}},
+	ID:     "lssvm/scores",
+	Method: 1,
+	Gate:   check.Gate{Topic: check.Theory, Error: check.Rule{Rows: check.EqualRows, TwoClasses: true}},
 	Doc: check.Doc{
 		Claim: "In each class, the LS-SVM's scores follow the normal law that the closed form predicts.",
 		Method: "Each row's leave-one-out score (γ = 1), less its own threshold, is compared with the predicted law of its class. " +

@@ -9,6 +9,7 @@ import (
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/learners"
 	"example.com/embedverify/internal/kernelml/lssvm"
 	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/linalg"
@@ -21,6 +22,7 @@ const (
 	readClustering
 	readAccuracy
 	readTuned
+	readLearners
 )
 
 // An observation is what was read off a set, or off one of its twins.
@@ -35,6 +37,8 @@ type observation struct {
 	margins              []float64
 	// tuned is the pair's leave-one-out accuracy under the user's machine.
 	tuned float64
+	// learners holds the pair's accuracy under each common learner.
+	learners [learners.Count]float64
 }
 
 // An observer reads observations off sets of one shape, reusing its buffers.
@@ -42,16 +46,19 @@ type observer struct {
 	reads     check.Parts
 	set, pair *prep.Set // pair is nil without two classes
 	k, block  *mat.Dense
-	pairRows  []int // where block's rows are in k
+	pairRows  []int // where the pair's rows are in k
 }
 
 func newObserver(reads check.Parts, set, pair *prep.Set) *observer {
 	o := &observer{reads: reads, set: set, pair: pair, k: linalg.New(len(set.Rows), len(set.Rows))}
 	if pair == nil {
-		o.reads &^= readClustering | readAccuracy | readTuned
-	} else if pair != set && reads&(readClustering|readAccuracy|readTuned) != 0 {
-		members := prepared.Members(set)
-		o.block, o.pairRows = linalg.New(len(pair.Rows), len(pair.Rows)), slices.Sorted(slices.Values(slices.Concat(members[0], members[1])))
+		o.reads &^= readClustering | readAccuracy | readTuned | readLearners
+		return o
+	}
+	members := prepared.Members(set)
+	o.pairRows = slices.Sorted(slices.Values(slices.Concat(members[0], members[1])))
+	if pair != set && reads&(readClustering|readAccuracy|readTuned) != 0 {
+		o.block = linalg.New(len(pair.Rows), len(pair.Rows))
 	}
 	return o
 }
@@ -65,7 +72,7 @@ func (o *observer) observe(t *mat.Dense) (seen observation, err error) {
 		kernel.LowerBlock(o.block, t, o.pairRows)
 		kernel.LowerRBF(o.block, o.block, o.pair.Scale/o.set.Scale)
 	}
-	whole := o.reads &^ readLaw
+	whole := o.reads &^ (readLaw | readLearners)
 	if o.block != nil {
 		whole &= readEigen
 	}

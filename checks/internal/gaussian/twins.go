@@ -10,6 +10,7 @@ import (
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/kernelml/kernel"
+	"example.com/embedverify/internal/kernelml/learners"
 	"example.com/embedverify/internal/kernelml/prep"
 	"example.com/embedverify/internal/kernelml/twin"
 	"example.com/embedverify/internal/linalg"
@@ -33,6 +34,9 @@ var observed = check.Shared[observation]{Compute: func(ctx context.Context, p *c
 	seen, err := o.observe(t)
 	if err == nil && o.tunedTwins(p.Settings) > 0 {
 		seen.tuned, err = o.tunedAccuracy(s.X, p.Settings)
+	}
+	if err == nil && o.reads&readLearners != 0 {
+		seen.learners, err = o.learn(ctx, s.X, t)
 	}
 	return seen, err
 }}
@@ -73,7 +77,7 @@ var compared = check.Shared[*comparison]{Compute: func(ctx context.Context, p *c
 	n, width := s.X.Dims()
 	source, tick := twin.ForDistances(s.X, s.Class, s.Origin), p.Counter("twins", len(c.twins))
 	room := int(min(twinMemory, memory.Limit(ctx)/4))
-	free := make(chan scratch, max(1, min(parallel.Workers(len(c.twins)), room/(8*n*(n+4*width)))))
+	free := make(chan scratch, max(1, min(parallel.Workers(len(c.twins)), room/(8*n*(n+5*width)))))
 	for pair := s.Pair(); len(free) < cap(free); {
 		o := newObserver(p.Reads(), s, pair)
 		c.tuned = c.twins[:o.tunedTwins(p.Settings)]
@@ -89,9 +93,17 @@ var compared = check.Shared[*comparison]{Compute: func(ctx context.Context, p *c
 			return err
 		}
 		kernel.LowerDistances(w.k, w.x)
+		var learnt [learners.Count]float64
+		if w.reads&readLearners != 0 && i < learnerTwins(p.Settings) { // before the distances give way to the kernel
+			linalg.Mirror(w.k)
+			if learnt, err = w.learn(ctx, w.x, w.k); err != nil {
+				return err
+			}
+		}
 		if c.twins[i], err = w.observe(w.k); err == nil && i < len(c.tuned) {
 			c.twins[i].tuned, err = w.tunedAccuracy(w.x, p.Settings)
 		}
+		c.twins[i].learners = learnt
 		tick()
 		return err
 	})

@@ -16,8 +16,9 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID:   "universality/kernel-shape",
-	Gate: check.Gate{Topic: check.Theory},
+	ID:     "universality/kernel-shape",
+	Method: 1,
+	Gate:   check.Gate{Topic: check.Theory},
 	Doc: check.Doc{
 		Claim: "Only a kernel's value and first two derivatives at τ matter: the RBF kernel and its quadratic give the same matrix.",
 		Method: "The error is the mean gap between exp(−t/2) and the quadratic with the same f, f′ and f″ at τ, over all pairs of rows, " +
