@@ -134,11 +134,21 @@ func StudentSets() *rapid.Generator[*Set] {
 	})
 }
 
+// String gives a set's name and size, which is how it stands in a counterexample.
+func (s *Set) String() string {
+	if s.X == nil {
+		return s.Name
+	}
+	n, p := s.X.Dims()
+	return fmt.Sprintf("%s, %d × %d", s.Name, n, p)
+}
+
 // seededDraws makes a rapid generator of a function that needs a random stream.
-// Rapid draws the stream's seed, since its own numbers lean to small values.
+// Rapid's own numbers lean to small values, so it draws only the stream's seed.
+// That takes four of them, since one alone is 0 about one time in ten.
 func seededDraws[T any](draw func(*rapid.T, *rand.Rand) (T, error)) *rapid.Generator[T] {
 	return rapid.Custom(func(t *rapid.T) T {
-		v, err := draw(t, seed.Rand(rapid.Uint64().Draw(t, "seed"), "generator"))
+		v, err := draw(t, seed.Rand(0, "generator", rapid.SliceOfN(rapid.Int(), 4, 4).Draw(t, "seed")...))
 		if err != nil {
 			t.Fatal(err)
 		}

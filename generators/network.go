@@ -79,6 +79,15 @@ func haarFrame(rng *rand.Rand, rows, cols int) (*mat.Dense, error) {
 // rounding error. It is the product of the layers' norms, not an estimate.
 func (n *Network) Lipschitz() float64 { return n.lipschitz }
 
+// String gives the activation and the widths, as in "relu network [8 16 8]".
+func (n *Network) String() string {
+	widths := []int{n.layers[0].RawMatrix().Rows}
+	for _, w := range n.layers {
+		widths = append(widths, w.RawMatrix().Cols)
+	}
+	return fmt.Sprintf("%s network %v", n.activation, widths)
+}
+
 // Apply returns the image of s, with the same labels. Its X is a [*mat.Dense].
 func (n *Network) Apply(s *Set) (*Set, error) {
 	_, p := s.X.Dims()

@@ -7,8 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
-
-	"example.com/embedverify/internal/stats/seed"
 )
 
 // RademacherVectors returns a random vector of entries ±1/√dims for each word.
@@ -55,9 +53,9 @@ func HadamardVectors(rng *rand.Rand, words, dims int) *mat.Dense {
 // Hadamard matrices, of up to maxWords words and maxDims dimensions.
 func SensingMatrices(maxWords, maxDims int) *rapid.Generator[*mat.Dense] {
 	families := []func(*rand.Rand, int, int) *mat.Dense{RademacherVectors, GaussianVectors, HadamardVectors}
-	return rapid.Custom(func(t *rapid.T) *mat.Dense {
+	return seededDraws(func(t *rapid.T, rng *rand.Rand) (*mat.Dense, error) {
 		draw := families[rapid.IntRange(0, len(families)-1).Draw(t, "family")]
 		words, dims := rapid.IntRange(1, maxWords).Draw(t, "words"), rapid.IntRange(1, maxDims).Draw(t, "dims")
-		return draw(seed.Rand(rapid.Uint64().Draw(t, "seed"), "sensing"), words, dims)
+		return draw(rng, words, dims), nil
 	})
 }

@@ -2,11 +2,11 @@ package generators_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"pgregory.net/rapid"
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/stats/seed"
@@ -72,15 +72,9 @@ func TestZipfFollowsItsLaw(t *testing.T) {
 }
 
 func TestZipfDocumentsKeepTheirBounds(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		document := generators.ZipfDocuments(generators.Zipf{Words: 3, Shortest: 2, Longest: 6}).Draw(t, "document")
-		for _, w := range document {
-			if w < 0 || w >= 3 {
-				t.Fatalf("word %d", w)
-			}
+	for _, document := range (generators.Zipf{Words: 3, Shortest: 2, Longest: 6}).Sample(seed.Rand(1, "zipf"), 100) {
+		if len(document) < 2 || len(document) > 6 || slices.Min(document) < 0 || slices.Max(document) >= 3 {
+			t.Errorf("got %v", document)
 		}
-		if len(document) < 2 || len(document) > 6 {
-			t.Fatalf("%d words", len(document))
-		}
-	})
+	}
 }

@@ -8,7 +8,6 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/internal/kernelml/twin"
-	"example.com/embedverify/internal/stats/seed"
 )
 
 // Twin returns a rotation twin of s: a Gaussian set whose classes have exactly
@@ -38,11 +37,5 @@ func Twin(rng *rand.Rand, s *Set) (*Set, error) {
 
 // Twins is the rapid generator of the rotation twins of s.
 func Twins(s *Set) *rapid.Generator[*Set] {
-	return rapid.Custom(func(t *rapid.T) *Set {
-		drawn, err := Twin(seed.Rand(rapid.Uint64().Draw(t, "seed"), "twin"), s)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return drawn
-	})
+	return seededDraws(func(_ *rapid.T, rng *rand.Rand) (*Set, error) { return Twin(rng, s) })
 }

@@ -3,10 +3,6 @@ package generators
 import (
 	"math/rand/v2"
 	"slices"
-
-	"pgregory.net/rapid"
-
-	"example.com/embedverify/internal/stats/seed"
 )
 
 // Zipf is a law of documents: each word is drawn on its own, that of rank r
@@ -33,12 +29,4 @@ func (z Zipf) Sample(rng *rand.Rand, n int) [][]int {
 		}
 	}
 	return documents
-}
-
-// ZipfDocuments is the rapid generator of one document of z.
-func ZipfDocuments(z Zipf) *rapid.Generator[[]int] {
-	return rapid.Custom(func(t *rapid.T) []int {
-		n := rapid.IntRange(z.Shortest, z.Longest).Draw(t, "length")
-		return Zipf{z.Words, n, n}.Sample(seed.Rand(rapid.Uint64().Draw(t, "seed"), "zipf"), 1)[0]
-	})
 }

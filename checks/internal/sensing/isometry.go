@@ -25,14 +25,15 @@ var _ = check.Register(prove.Theorem("recovery/isometry",
 
 If norms are kept to within 1 ± ε, then δ ≤ 2ε + ε². It is attained if A stretches more than it shrinks. The control takes δ = 2ε.
 
-For unit columns of coherence μ, δk ≤ (k − 1)μ, and a search finds no more than δk. It is attained at k = 2, and for every k by columns at equal angles. The control takes δ = μ.
+For unit columns of coherence μ, δk ≤ (k − 1)μ, and a search finds no more than δk. It is attained at k = 2, and for every k by columns at equal angles. It is also tried at every k on Rademacher, Gaussian and Hadamard matrices of any shape. The control takes δ = μ.
 
 A Gaussian matrix has ε ≤ (√k + √(2 ln(2·sets/chance)))/√d. No matrix attains that, but each term is the limit of some case, and is isolated in it: one set of 100,000 columns; the exact tail of a single entry, at a chance of 1e-300; and the longest k entries of a row with 2⁴⁰.`,
 		Tolerance: "1e-9 for what is attained. The Gaussian bound must be above its three cases, by no more than its other terms explain. For the set that is √(2 ln(2/chance)/k) = 1.7%, and 4% is allowed with the noise. For the entry it is 2/√(2 ln(2/chance)) = 5.4%, and 7% is allowed. For the row, √k is 13% of the bound and the normal tail's factor before its exponential 5%, and 24% is allowed.",
 		Failure:   "A formula or the enumeration is wrong, and so may be the bounds that 'verify words' prints.",
 	},
 	prove.Claim[sensingCase]{Name: "norms and squares", Cases: tallCases, Try: trySquaredDistortion},
-	prove.Claim[sensingCase]{Name: "coherence", Cases: smallCases, Try: tryCoherenceBound},
+	prove.Claim[sensingCase]{Name: "coherence", Cases: smallCases, Count: 16, Try: tryCoherenceBound},
+	prove.Claim[*mat.Dense]{Name: "any matrix", Cases: generators.SensingMatrices(8, 16), Count: 64, Try: tryAnyMatrix},
 	prove.Claim[sensingCase]{Name: "Gaussian bound", Cases: smallCases, Count: 8, Try: tryGaussianBound},
 ))
 
@@ -91,6 +92,27 @@ func tryCoherenceBound(ctx context.Context, c sensingCase, rng *rand.Rand) ([]pr
 		prove.Near("δ2", pair, theory.CoherenceBound(2, mu), rounding),
 		prove.Near("δk at equal angles", equal, theory.CoherenceBound(c.k, mu), rounding),
 	}, cmp.Or(errSearch, errDelta, errPair, errEqual)
+}
+
+// tryAnyMatrix holds every δk to the bound from coherence, with columns that may be equal or orthogonal.
+func tryAnyMatrix(ctx context.Context, drawn *mat.Dense, _ *rand.Rand) (figures []prove.Figure, _ error) {
+	columns := toUnitLength(mat.DenseCopyOf(drawn))
+	words, _ := columns.Dims()
+	var closest rip.Pair
+	if words > 1 {
+		var err error
+		if closest, err = coherence(ctx, columns); err != nil {
+			return nil, err
+		}
+	}
+	for k := 1; k <= words; k++ {
+		delta, err := rip.Exact(columns, k)
+		if err != nil {
+			return nil, err
+		}
+		figures = append(figures, prove.Below("δk", delta, theory.CoherenceBound(k, closest.Product)+rounding))
+	}
+	return figures, nil
 }
 
 func tryGaussianBound(_ context.Context, c sensingCase, rng *rand.Rand) ([]prove.Figure, error) {

@@ -63,7 +63,7 @@ func orderClaim(name string, compose func(*mat.Dense, [][]int) *mat.Dense) prove
 		}
 		return figures, nil
 	}
-	return prove.Claim[lstmCase]{Name: name, Cases: orderCases, Try: try}
+	return prove.Claim[lstmCase]{Name: name, Cases: orderCases, Count: 32, Try: try}
 }
 
 func rereadClaim(name string, reorder func([][]float64)) prove.Claim[lstmCase] {
@@ -77,5 +77,5 @@ func rereadClaim(name string, reorder func([][]float64)) prove.Claim[lstmCase] {
 		reorder(document)
 		return []prove.Figure{prove.Near("the change in a sum", floats.Distance(cell.Run(document)[:sums], before, math.Inf(1)), 0, rounding)}, nil
 	}
-	return prove.Claim[lstmCase]{Name: name, Cases: orderCases, Try: try}
+	return prove.Claim[lstmCase]{Name: name, Cases: orderCases, Count: 32, Try: try}
 }

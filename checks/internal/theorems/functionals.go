@@ -8,11 +8,13 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/combin"
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/prove"
+	"example.com/embedverify/generators"
 	"example.com/embedverify/theory"
 )
 
@@ -33,7 +35,8 @@ var _ = check.Register(prove.Theorem("concentration/functionals",
 	},
 	prove.Claim[mixtureCase]{Name: "gaussian", Cases: functionalCases(), Count: 10, Try: functionalTails(0)},
 	prove.Claim[mixtureCase]{Name: "lipschitz", Cases: withNetwork(functionalCases()), Count: 8, Try: functionalTails(0)},
-	prove.Claim[linearTail]{Name: "far tail", Cases: linearTails(), Try: tryLinearTail},
+	prove.Claim[networkCase]{Name: "any network", Cases: networkCases(), Count: 16, Try: networkTails},
+	prove.Claim[linearTail]{Name: "far tail", Cases: linearTails(), Count: 64, Try: tryLinearTail},
 	prove.Claim[mixtureCase]{Name: "student t", Control: true, Cases: functionalCases(), Count: 20, Try: functionalTails(3)},
 ))
 
@@ -77,6 +80,47 @@ func functionalTails(degrees int) trial {
 		}
 		return figures, nil
 	}
+}
+
+// A networkCase is any mixture behind a network of any widths.
+type networkCase struct {
+	mixture generators.Mixture
+	network *generators.Network
+}
+
+func (c networkCase) String() string { return fmt.Sprintf("%+v, %v", c.mixture, c.network) }
+
+func networkCases() *rapid.Generator[networkCase] {
+	return rapid.Custom(func(t *rapid.T) networkCase {
+		m := generators.Mixtures().Draw(t, "mixture")
+		return networkCase{m, generators.Networks(m.Dims).Draw(t, "network")}
+	})
+}
+
+// networkTails holds each class to the bound, and each pair of rows to the network's constant.
+func networkTails(_ context.Context, c networkCase, rng *rand.Rand) (figures []prove.Figure, _ error) {
+	const pairs = 200
+	for _, class := range c.mixture.Classes {
+		class.Rows = 2 * pairs
+		set, err := generators.Mixture{Dims: c.mixture.Dims, Classes: []generators.Class{class}}.Sample(rng)
+		if err != nil {
+			return nil, err
+		}
+		image, err := c.network.Apply(set)
+		if err != nil {
+			return nil, err
+		}
+		x, y, constant := set.X.(*mat.Dense), image.X.(*mat.Dense), c.network.Lipschitz()
+		gaps, stretch := make([]float64, pairs), 0.0
+		for i := range gaps {
+			a, b := y.RawRowView(2*i), y.RawRowView(2*i+1)
+			gaps[i] = math.Abs(floats.Norm(a, 2) - floats.Norm(b, 2))
+			stretch = max(stretch, floats.Distance(a, b, 2)/floats.Distance(x.RawRowView(2*i), x.RawRowView(2*i+1), 2))
+		}
+		norm := float64(c.mixture.Dims) * newCovariance(class.Covariance, c.mixture.Dims).norm()
+		figures = append(append(figures, tailFigures(gaps, constant*math.Sqrt(2*norm))...), prove.Below("the stretch of a pair", stretch, constant))
+	}
+	return figures, nil
 }
 
 // tailFigures sorts the gaps, and holds two of them to the bound for a Lipschitz constant.

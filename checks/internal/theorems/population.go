@@ -13,7 +13,7 @@ import (
 // A population holds the true moments of a case's Gaussian rows x/√p.
 type population struct {
 	theory.Moments // of the first two classes
-	// norm bounds each ‖Ca‖ from above, by the largest absolute row sum.
+	// norm bounds each ‖Ca‖ from above.
 	norm [2]float64
 	tau  float64
 }
@@ -30,7 +30,7 @@ func (s mixtureCase) population() population {
 		pop.Trace[a] = floats.Sum(c[a].diagonal)
 		pop.Square[a] = c[a].traceWith(c[a])
 		pop.Along[a] = pop.MeanGap * c[a].diagonal[0]
-		pop.norm[a] = floats.Max(c[a].diagonal) * (1 + math.Abs(c[a].rho)) / (1 - math.Abs(c[a].rho))
+		pop.norm[a] = c[a].norm()
 	}
 	pop.Cross = c[0].traceWith(c[1])
 	for _, class := range classes {
@@ -63,6 +63,11 @@ func newCovariance(of generators.Covariance, p int) covariance {
 	}
 	floats.Scale(cmp.Or(of.Scale, 1)/float64(p), c.diagonal)
 	return c
+}
+
+// norm bounds ‖C‖ from above, by the largest absolute row sum.
+func (c covariance) norm() float64 {
+	return floats.Max(c.diagonal) * (1 + math.Abs(c.rho)) / (1 - math.Abs(c.rho))
 }
 
 // traceWith returns tr CD, a band at a time. Only a constant diagonal has bands beside it.

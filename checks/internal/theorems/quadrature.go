@@ -29,8 +29,8 @@ var _ = check.Register(prove.Theorem("lssvm/quadrature",
 			"eigenvector, that leaves the refit (1 + w)/(1 − w) = 1.7% of the half-width inside the edge, and 2.4% is allowed.",
 		Failure: "Scores and accuracies at small γ are wrong.",
 	},
-	prove.Claim[mixtureCase]{Name: "bracket", Cases: machineCases(1, 0.5, 2), Premise: "quadrature's own conditions", Try: tryBracket},
-	prove.Claim[lineCase]{Name: "rank 1", Cases: lineCases, Try: tryRankOne},
+	prove.Claim[mixtureCase]{Name: "bracket", Cases: machineCases(1, 0.5, 2), Premise: "quadrature's own conditions", Count: 16, Try: tryBracket},
+	prove.Claim[lineCase]{Name: "rank 1", Cases: lineCases, Count: 16, Try: tryRankOne},
 ))
 
 // tryBracket puts the first row on its threshold. The machine that lacks a row

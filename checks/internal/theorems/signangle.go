@@ -24,8 +24,8 @@ var _ = check.Register(prove.Theorem("compress/sign-angle",
 		Failure: "The formula, the rotation or the count of bits is wrong. A PASS says nothing of the codec bits on vectors " +
 			"that are not in a random orientation.",
 	},
-	prove.Claim[angleCase]{Name: "acute", Cases: angleCases([]int{32, 50, 64}, 15, 30, 45), Try: signAngle(true)},
-	prove.Claim[angleCase]{Name: "obtuse", Cases: angleCases([]int{32, 50, 64}, 90, 120, 170), Try: signAngle(true)},
+	prove.Claim[angleCase]{Name: "acute", Cases: angleCases([]int{32, 50, 64}, 15, 30, 45), Count: 16, Try: signAngle(true)},
+	prove.Claim[angleCase]{Name: "obtuse", Cases: angleCases([]int{32, 50, 64}, 90, 120, 170), Count: 16, Try: signAngle(true)},
 	prove.Claim[angleCase]{Name: "no rotation", Control: true, Cases: angleCases([]int{32}, 45), Try: signAngle(false)},
 ))
 
