@@ -1,4 +1,4 @@
-// Evalpredict compares the forecasts of checks.Predict with machines that are
+// Evalpredict compares the forecasts of checks.Predict with classifiers that are
 // really trained, and prints the tables of docs/predict.md:
 //
 //	evalpredict [-seed N] [-only STUDY] [-each] [DIR]

@@ -14,7 +14,7 @@ import (
 	"example.com/embedverify/theory"
 )
 
-// A study is a grid of machines, forecast from pilots of some sets.
+// A study is a grid of classifiers, forecast from pilots of some sets.
 type study struct {
 	name  string
 	files []string
@@ -33,11 +33,11 @@ type study struct {
 	gammas, bandwidths []float64
 }
 
-// A comparison is one forecast beside the machines that were trained.
+// A comparison is one forecast beside the classifiers that were trained.
 type comparison struct {
 	forecast checks.Measure
 	// measured is the mean accuracy at the recommended threshold, best that at
-	// the best threshold in hindsight, and single each machine's own.
+	// the best threshold in hindsight, and single each classifier's own.
 	measured, best float64
 	single         []float64
 	// The two rivals: the closed form, and the pilot's leave-one-out accuracy.
@@ -95,7 +95,7 @@ func (s study) comparePilot(ctx context.Context, set *generators.Set, trained *t
 		if c.pilotsOwn, err = leaveOneOut(pilot, m.Gamma, m.Bandwidth); err != nil {
 			return nil, err
 		}
-		scores, err := trained.scores(machine{m.TrainSize, m.Gamma, m.Bandwidth})
+		scores, err := trained.scores(classifier{m.TrainSize, m.Gamma, m.Bandwidth})
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +106,7 @@ func (s study) comparePilot(ctx context.Context, set *generators.Set, trained *t
 	return found, nil
 }
 
-// closedForm returns what the paper's formula says of a machine, or NaN for more than two classes.
+// closedForm returns what the paper's formula says of a classifier, or NaN for more than two classes.
 func closedForm(pilot *prep.Set, m checks.Measure) float64 {
 	if len(pilot.Sizes) > 2 {
 		return math.NaN()
@@ -117,7 +117,7 @@ func closedForm(pilot *prep.Set, m checks.Measure) float64 {
 }
 
 // bestAccuracy returns the closed form's accuracy at the threshold that suits
-// its own laws best, since the machines that it is compared with have theirs chosen too.
+// its own laws best, since the classifiers that it is compared with have theirs chosen too.
 func bestAccuracy(l theory.LSSVM) (best float64) {
 	laws, share := l.Scores(), float64(l.N2)/float64(l.N1+l.N2)
 	for u := -6.0; u <= 6; u += 0.01 {

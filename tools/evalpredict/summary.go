@@ -7,14 +7,14 @@ import (
 )
 
 const tableHeader = "| study | forecasts | measured | error: mean | worst | bias | closed form: mean | worst | pilot's own: mean " +
-	"| covered | single machines | half-width | threshold's cost |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
+	"| covered | single classifiers | half-width | threshold's cost |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
 
-// A summary is a line of the table. Its figures are fractions.
+// A summary is a line of the table. Its metrics are fractions.
 type summary struct {
 	count                           int
 	forecast, closedForm, pilotsOwn errorSummary
 	// covered is the share of intervals that hold the mean accuracy, and single
-	// the share that hold one machine's accuracy on its own test rows.
+	// the share that hold one classifier's accuracy on its own test rows.
 	covered, single           float64
 	measured, halfWidth, cost float64
 }

@@ -15,22 +15,22 @@ import (
 	"example.com/embedverify/internal/stats/seed"
 )
 
-// Each kind of machine is trained on about this many rows in all, which brings
+// Each kind of classifier is trained on about this many rows in all, which brings
 // the error of its mean accuracy to about 0.3 points.
 const trainedRows = 20000
 
-type machine struct {
+type classifier struct {
 	size             int
 	gamma, bandwidth float64
 }
 
-// A trainer trains machines on random rows of a set, and scores the other rows.
+// A trainer trains classifiers on random rows of a set, and scores the other rows.
 type trainer struct {
 	set       *prep.Set
 	copies    int
 	seed      uint64
 	distances *mat.Dense
-	known     map[machine]*heldOut
+	known     map[classifier]*heldOut
 }
 
 // heldOut holds the sorted scores of two classes, for each training set. With more
@@ -42,7 +42,7 @@ type heldOut struct {
 }
 
 func newTrainer(set *prep.Set, copies int, seed uint64) *trainer {
-	return &trainer{set, copies, seed, squaredDistances(set), map[machine]*heldOut{}}
+	return &trainer{set, copies, seed, squaredDistances(set), map[classifier]*heldOut{}}
 }
 
 func squaredDistances(s *prep.Set) *mat.Dense {
@@ -51,7 +51,7 @@ func squaredDistances(s *prep.Set) *mat.Dense {
 	return t
 }
 
-func (t *trainer) scores(m machine) (*heldOut, error) {
+func (t *trainer) scores(m classifier) (*heldOut, error) {
 	if h, ok := t.known[m]; ok {
 		return h, nil
 	}
@@ -94,7 +94,7 @@ func (t *trainer) tryOn(all *mat.Dense, train, test []int, gamma float64) (score
 	between.Apply(func(a, b int, _ float64) float64 { return all.At(test[a], train[b]) }, between)
 	byClass, column := mat.NewDense(len(test), count, nil), make([]float64, len(test))
 	for c := range count {
-		if count == 2 && c == 0 { // its machine is the other's, negated
+		if count == 2 && c == 0 { // its classifier is the other's, negated
 			continue
 		}
 		for a, i := range train {

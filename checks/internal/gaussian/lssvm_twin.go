@@ -21,8 +21,8 @@ var _ = check.Register(check.Check{
 		Method: "The error is the gap between the leave-one-out accuracy on two classes (RBF kernel, γ = 1, threshold c2 − c1) and its mean " +
 			"over the twins. The interval is Student's, from the twins' spread, with 5.3/n added for kinds of row that the sample missed. " +
 			"For rows whose distances are plainly not Gaussian it is at least the binomial one.\n\n" +
-			"The case gamma=… does the same for the machine of --gamma and --bandwidth, with threshold 0, unless both are 1. " +
-			"Rows are left out singly, as twins have no near-copies. That machine costs a factorisation a twin, so past 1,000 rows it is trained on fewer of the twins, down to five.",
+			"The case gamma=… does the same for the classifier of --gamma and --bandwidth, with threshold 0, unless both are 1. " +
+			"Rows are left out singly, as twins have no near-copies. That classifier costs a factorisation a twin, so past 1,000 rows it is trained on fewer of the twins, down to five.",
 		Tolerance: "5 points is twice what 1,000 rows can resolve, and more than dense embeddings show at γ = 1. At γ = 1000 they show up to 6, most of them under 2.",
 		Failure:   "Accuracy depends on more than the class means and covariances, so no Gaussian theory will predict it. Measure it.",
 	},
@@ -48,7 +48,7 @@ func runTwinAccuracy(ctx context.Context, p *check.Pass) error {
 
 func lssvmAccuracy(o observation) float64 { return o.accuracy }
 
-// tunedTwins returns how many twins the user's machine is trained on. Their cost
+// tunedTwins returns how many twins the user's classifier is trained on. Their cost
 // grows as n³ and their variance falls as 1/n, so five of 2,000 rows give about
 // the interval that nineteen of 1,000 do. With fewer, Student's factor soars.
 func (o *observer) tunedTwins(s check.Settings) int {
@@ -59,7 +59,7 @@ func (o *observer) tunedTwins(s check.Settings) int {
 	return min(s.Twins, max(5, int(math.Ceil(float64(s.Twins)/(thousands*thousands)))))
 }
 
-// tunedAccuracy returns the leave-one-out accuracy of the user's machine on the pair among the rows x.
+// tunedAccuracy returns the leave-one-out accuracy of the user's classifier on the pair among the rows x.
 func (o *observer) tunedAccuracy(x *mat.Dense, s check.Settings) (float64, error) {
 	k := lssvm.Scratch{Dense: cmp.Or(o.block, o.k)}
 	k.Refill = func() {

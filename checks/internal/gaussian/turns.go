@@ -58,13 +58,13 @@ func (e eigenpairs) second(t turn) []float64 {
 	return v
 }
 
-// widenedBy adds, in quadrature, how far up and down some changes move a figure. The zero change is none.
-func widenedBy[C any](e stats.Estimate, changes []C, figure func(C) float64) stats.Estimate {
+// widenedBy adds, in quadrature, how far up and down some changes move a metric. The zero change is none.
+func widenedBy[C any](e stats.Estimate, changes []C, metric func(C) float64) stats.Estimate {
 	var down, up float64
 	var none C
-	still := figure(none)
+	still := metric(none)
 	for _, c := range changes {
-		moved := figure(c) - still
+		moved := metric(c) - still
 		down, up = max(down, -moved), max(up, moved)
 	}
 	return stats.Estimate{Value: e.Value, Low: e.Value - math.Hypot(e.Value-e.Low, down), High: e.Value + math.Hypot(e.High-e.Value, up)}

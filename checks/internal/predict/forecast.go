@@ -2,6 +2,7 @@ package predict
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -13,19 +14,23 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
-// A forecast is what is predicted of one machine.
+// A forecast is what is predicted of one classifier.
 type forecast struct {
 	size             int
 	gamma, bandwidth float64
 
 	accuracy            stats.Estimate
 	balanced, threshold float64
-	// beyond marks a machine that the pilot is too small for.
+	// promised is the accuracy that one such classifier reaches nine times in ten.
+	promised float64
+	// beyond marks a classifier that the pilot is too small for.
 	beyond bool
 	// capped marks one that gains from a smaller κ, right down to the least that the pilot has.
 	capped bool
 	// grouped, single and clustered are the pilot's own accuracies at this κ, as in a ridgeRung.
 	grouped, single, clustered float64
+	// hits are those of the rung next to it.
+	hits []float64
 }
 
 // The theory is a limit, and real rows are neither Gaussian nor independent.
@@ -37,8 +42,8 @@ const modelError, changeError = 0.03, 0.15
 // Scores are differences of numbers near 1, so under this spread rounding would decide them.
 const leastSpread = 1e-13
 
-// forecast finds the fit of the pilot that has the machine's κ, and so its mean
-// scores, and then scales the noise of that fit to the machine's size.
+// forecast finds the fit of the pilot that has the classifier's κ, and so its mean
+// scores, and then scales the noise of that fit to the classifier's size.
 func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (forecast, error) {
 	at, err := p.place(ctx, size, gamma)
 	if err != nil {
@@ -49,18 +54,18 @@ func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (fore
 	scaled := at.forecast(ridge.NoiseRatio(have, want, min(freedom, min(have, want)-2)))
 	accuracy := rows.accuracy(scaled.Recall)
 	if !(scaled.Spread > leastSpread) || !stats.Finite(accuracy) {
-		return forecast{}, check.BadInput(fmt.Errorf("cannot predict at gamma %g and bandwidth %g: the rows of a class get the same score, "+
-			"to within rounding; raise either, unless the rows are all equally far apart", gamma, p.bandwidth))
+		return forecast{}, p.sameScores(gamma)
 	}
 
 	independent := max(2, int(float64(len(rows.Rows))/at.linear(at.from.effect, at.to.effect)))
 	interval := forecastInterval(accuracy, at.linear(at.from.unscaled, at.to.unscaled), scaled.Excess, independent)
 	f := forecast{
 		size: size, gamma: gamma, bandwidth: p.bandwidth, beyond: at.beyond,
-		// A pilot with no signal can score under chance, but on average no machine does.
+		promised: promise(interval, want),
+		// A pilot with no signal can score under chance, but on average no classifier does.
 		accuracy: interval.Clip(1/float64(len(rows.Sizes)), 1), balanced: stat.Mean(scaled.Recall, nil),
 		grouped: at.linear(at.from.grouped, at.to.grouped), single: at.linear(at.from.single, at.to.single),
-		clustered: at.linear(at.from.clustered, at.to.clustered),
+		clustered: at.linear(at.from.clustered, at.to.clustered), hits: at.from.hits,
 	}
 	if at.beyond {
 		f.accuracy.High = 1
@@ -73,13 +78,23 @@ func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (fore
 	return f, nil
 }
 
-// spanned returns the accuracy with an interval that allows for the other readings of the
-// pilot's clusters. Each is taken to move the forecast as far as it moves the pilot's own accuracy.
-func (f forecast) spanned(rows pilotRows) (accuracy stats.Estimate, spans bool) {
+func (p *ridgePath) sameScores(gamma float64) error {
+	const why = "the rows of a class get the same score, to within rounding"
+	if p.bandwidth == linear {
+		return check.BadInput(errors.New("cannot predict: " + why))
+	}
+	return check.BadInput(fmt.Errorf("cannot predict at gamma %g and bandwidth %g: %s; raise either, unless the rows are all equally far apart", gamma, p.bandwidth, why))
+}
+
+// spanned returns the forecast with an interval that allows for the other readings of the pilot's
+// clusters. Each is taken to move the forecast as far as it moves the pilot's own accuracy.
+func (f forecast) spanned(rows pilotRows) (_ forecast, spans bool) {
 	moved := func(own float64) stats.Estimate {
 		return f.accuracy.Minus(f.grouped-own).Clip(1/float64(len(rows.Sizes)), 1)
 	}
-	return rows.groups.Span(f.accuracy, moved(f.single), moved(f.clustered))
+	wide, spans := rows.groups.Span(f.accuracy, moved(f.single), moved(f.clustered))
+	f.accuracy, f.promised = wide, f.promised-(f.accuracy.Low-wide.Low)
+	return f, spans
 }
 
 // forecast interpolates the forecasts of the two rungs. The scores of each are first brought to the
@@ -101,18 +116,23 @@ func (p ridgePlace) forecast(noiseRatio float64) ridge.Forecast {
 }
 
 // forecastInterval joins three errors on the probit scale: that of a share of
-// the pilot's rows, the excess from learning the machine on those same rows,
+// the pilot's rows, the excess from learning the classifier on those same rows,
 // and the theory's own. Unscaled is the accuracy before the noise was scaled.
 func forecastInterval(accuracy, unscaled, excess float64, rows int) stats.Estimate {
-	edge := 0.5 / float64(rows)
-	probit := func(a float64) float64 { return distuv.UnitNormal.Quantile(min(max(a, edge), 1-edge)) }
-	z, sampling := probit(accuracy), stats.Wilson(accuracy, rows)
-	change := changeError * (z - probit(unscaled))
+	z, sampling := probit(accuracy, rows), stats.Wilson(accuracy, rows)
+	change := changeError * (z - probit(unscaled, rows))
 	rest := stats.Z99 * math.Sqrt(excess+modelError*modelError+change*change)
-	low := distuv.UnitNormal.CDF(z - math.Hypot(z-probit(sampling.Low), rest))
-	high := distuv.UnitNormal.CDF(z + math.Hypot(probit(sampling.High)-z, rest))
-	if sampling.High > 1-edge { // the pilot cannot tell this from a machine that never errs
+	low := distuv.UnitNormal.CDF(z - math.Hypot(z-probit(sampling.Low, rows), rest))
+	high := distuv.UnitNormal.CDF(z + math.Hypot(probit(sampling.High, rows)-z, rest))
+	if sampling.High > 1-halfRow(rows) { // the pilot cannot tell this from a classifier that never errs
 		high = 1
 	}
 	return stats.Estimate{Value: accuracy, Low: min(low, accuracy), High: max(high, accuracy)}
+}
+
+func halfRow(rows int) float64 { return 0.5 / float64(rows) }
+
+// probit returns that of a share of some rows, which is taken to be at least half a row from 0 and from 1.
+func probit(share float64, rows int) float64 {
+	return distuv.UnitNormal.Quantile(min(max(share, halfRow(rows)), 1-halfRow(rows)))
 }

@@ -2,6 +2,7 @@ package predict
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,7 +14,17 @@ type Grid struct {
 	Gammas, Bandwidths []float64
 	AllClasses         bool
 	Target             float64
+	Classifier         Classifier
 }
+
+// A Classifier is the kind of classifier whose accuracy is forecast.
+type Classifier string
+
+// The classifiers. The empty one stands for LSSVM.
+const (
+	LSSVM    Classifier = "lssvm"
+	Logistic Classifier = "logistic"
+)
 
 // Past these limits the scores are lost in rounding, or the grid takes minutes.
 const (
@@ -27,6 +38,15 @@ const (
 func (g Grid) Validate() error {
 	if !(g.Target >= 0 && g.Target < 1) {
 		return fmt.Errorf("target must be a fraction between 0 and 1, such as 0.9, not %g", g.Target)
+	}
+	switch g.Classifier {
+	case "", LSSVM:
+	case Logistic:
+		if len(g.Gammas)+len(g.Bandwidths) > 0 {
+			return errors.New("logistic regression takes no gamma or bandwidth: it has no kernel, and cross-validation chooses its penalty")
+		}
+	default:
+		return fmt.Errorf("classifier must be %s or %s, not %q", LSSVM, Logistic, g.Classifier)
 	}
 	return cmp.Or(
 		validAxis("train-size", g.TrainSizes, minTrainSize, maxTrainSize),

@@ -8,9 +8,9 @@ import (
 	"example.com/embedverify/internal/kernelml/pilot"
 )
 
-// A ridgePath holds the pilot's fits under one kernel, on a ladder of
+// A ridgePath holds the pilot's fits under one kernel, on a grid of
 // penalties. Each costs a factorisation, so it is made when first needed, and
-// every machine is placed between two of them. The ladder is fixed, so a
+// every classifier is placed between two of them. The grid is fixed, so a
 // forecast does not depend on which others are asked for.
 type ridgePath struct {
 	rows      pilotRows
@@ -46,16 +46,16 @@ func (p *ridgePath) rung(ctx context.Context, k int) (*ridgeRung, error) {
 type ridgePlace struct {
 	from, to *ridgeRung
 	fraction float64
-	// beyond is set if the machine's κ is smaller than any that the pilot has.
+	// beyond is set if the classifier's κ is smaller than any that the pilot has.
 	// The place is then the end of the path.
 	beyond bool
 }
 
-// place finds where the pilot has the κ of a machine with size rows and the given γ.
+// place finds where the pilot has the κ of a classifier with size rows and the given γ.
 func (p *ridgePath) place(ctx context.Context, size int, gamma float64) (ridgePlace, error) {
 	rows, want := float64(len(p.rows.Rows)), float64(size)/gamma
 	units := p.rows.units(size)
-	// The penalty is about M/γ for a large machine, and about Mκ ≤ (M/n)(n/γ + variance) for a small one.
+	// The penalty is about M/γ for a large classifier, and about Mκ ≤ (M/n)(n/γ + variance) for a small one.
 	guess := rows / gamma / p.kernel.Variance
 	if float64(size) < rows {
 		guess += (rows/float64(size) - 1) / rungStep
@@ -86,7 +86,7 @@ func (p *ridgePath) place(ctx context.Context, size int, gamma float64) (ridgePl
 	}
 }
 
-// linear and geometric interpolate between a figure's values at the two rungs.
+// linear and geometric interpolate between a metric's values at the two rungs.
 func (p ridgePlace) linear(from, to float64) float64 { return from + p.fraction*(to-from) }
 
 func (p ridgePlace) geometric(from, to float64) float64 {

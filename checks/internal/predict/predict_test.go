@@ -40,11 +40,11 @@ func predictions(t rapid.TB, set *generators.Set, grid Grid) (forecasts []check.
 	return slices.DeleteFunc(out.Measures, func(m check.Measure) bool { return m.ID != "predict/accuracy" }), strings.Join(out.Warnings, "\n")
 }
 
-func oneMachine(size int, gamma, bandwidth float64) Grid {
+func oneClassifier(size int, gamma, bandwidth float64) Grid {
 	return Grid{TrainSizes: []int{size}, Gammas: []float64{gamma}, Bandwidths: []float64{bandwidth}}
 }
 
-// With a wide kernel and small γ the machine scores a row by its product with
+// With a wide kernel and small γ the classifier scores a row by its product with
 // Δμ̂, so its accuracy is known: Φ(g²/2√(g² + 4p/n)), for a gap g.
 func TestPredictCoversAKnownLearningCurve(t *testing.T) {
 	const p, gap, pilots = 60, 1.6, 30
@@ -81,9 +81,9 @@ func TestPredictSearchesOnlyTheAxesLeftOut(t *testing.T) {
 	var sizes []int
 	for _, m := range curve {
 		sizes = append(sizes, m.TrainSize)
-		alone, _ := predictions(t, set, oneMachine(m.TrainSize, m.Gamma, m.Bandwidth))
+		alone, _ := predictions(t, set, oneClassifier(m.TrainSize, m.Gamma, m.Bandwidth))
 		if len(alone) != 1 || alone[0].Value != m.Value || *alone[0].Threshold != *m.Threshold {
-			t.Errorf("the search gave %+v, and that machine alone %+v", m, alone)
+			t.Errorf("the search gave %+v, and that classifier alone %+v", m, alone)
 		}
 	}
 	if diff := cmp.Diff([]int{50, 100, 200, 500, 1000}, sizes); diff != "" {
@@ -100,7 +100,7 @@ func TestPredictWarns(t *testing.T) {
 	scaled, three := gaussianPilot(1, [2]int{150, 150}, 50, 2), gaussianPilot(1, [2]int{150, 150}, 50, 2)
 	scaled.X.(*mat.Dense).Apply(func(i, _ int, v float64) float64 { return v * float64(1+4*(i%2)) }, scaled.X)
 	copy(three.Labels, slices.Repeat([]string{"c"}, 30))
-	if _, warnings := predictions(t, sound, oneMachine(600, 10, 1)); warnings != "" {
+	if _, warnings := predictions(t, sound, oneClassifier(600, 10, 1)); warnings != "" {
 		t.Errorf("Gaussian rows drew the warnings %q", warnings)
 	}
 	for want, set := range map[string]*generators.Set{
@@ -108,11 +108,11 @@ func TestPredictWarns(t *testing.T) {
 		"of 3 classes":   three,
 		"does not show ": gaussianPilot(1, [2]int{200, 100}, 50, 0),
 	} {
-		if _, warnings := predictions(t, set, oneMachine(600, 10, 1)); !strings.Contains(warnings, want) {
+		if _, warnings := predictions(t, set, oneClassifier(600, 10, 1)); !strings.Contains(warnings, want) {
 			t.Errorf("the warnings are %q, want one with %q", warnings, want)
 		}
 	}
-	forecasts, warnings := predictions(t, gaussianPilot(1, [2]int{30, 30}, 200, 3), oneMachine(100000, 1000, 1))
+	forecasts, warnings := predictions(t, gaussianPilot(1, [2]int{30, 30}, 200, 3), oneClassifier(100000, 1000, 1))
 	if !strings.Contains(warnings, "too small") || *forecasts[0].High != 1 {
 		t.Errorf("a pilot of 60 rows bounds 100,000 at %g, with the warnings %q", *forecasts[0].High, warnings)
 	}
@@ -132,9 +132,11 @@ func TestPredictRefuses(t *testing.T) {
 		"give --labels":           {set: &generators.Set{X: set.X}},
 		"two classes of 20":       {set: gaussianPilot(1, [2]int{60, 19}, 5, 2)},
 		"same score":              {set: &generators.Set{X: simplex, Labels: set.Labels}},
-		"train-size must be from": {set, oneMachine(9, 1, 1)},
-		"gamma must be from":      {set, oneMachine(10, math.NaN(), 1)},
-		"bandwidth must be from":  {set, oneMachine(10, 1, 0)},
+		"train-size must be from": {set, oneClassifier(9, 1, 1)},
+		"gamma must be from":      {set, oneClassifier(10, math.NaN(), 1)},
+		"bandwidth must be from":  {set, oneClassifier(10, 1, 0)},
+		"takes no gamma":          {set, Grid{Gammas: []float64{1}, Classifier: Logistic}},
+		"classifier must be":      {set, Grid{Classifier: "forest"}},
 		"at most 32":              {set, Grid{Gammas: slices.Repeat([]float64{1}, 33)}},
 	} {
 		if _, err := Accuracy(t.Context(), check.Settings{}, c.set, c.grid); err == nil || !strings.Contains(err.Error(), want) {
@@ -152,7 +154,7 @@ func TestPredictIsSoundAtEveryLimitAndIgnoresTheUnit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		sizes := [2]int{rapid.IntRange(20, 50).Draw(t, "first"), rapid.IntRange(20, 50).Draw(t, "second")}
 		set := gaussianPilot(rapid.Uint64().Draw(t, "seed"), sizes, rapid.IntRange(1, 120).Draw(t, "p"), rapid.SampledFrom([]float64{0, 2, 50}).Draw(t, "gap"))
-		grid := oneMachine(
+		grid := oneClassifier(
 			rapid.SampledFrom([]int{minTrainSize, 41, sizes[0] + sizes[1], 1000, maxTrainSize}).Draw(t, "size"),
 			rapid.SampledFrom([]float64{minGamma, 1, 1000, maxGamma}).Draw(t, "gamma"),
 			rapid.SampledFrom([]float64{minBandwidth, 1, maxBandwidth}).Draw(t, "bandwidth"))
@@ -174,7 +176,7 @@ func TestPredictIsSoundAtEveryLimitAndIgnoresTheUnit(t *testing.T) {
 	})
 }
 
-func TestForecastIntervalOfANearlyPerfectMachineReachesOne(t *testing.T) {
+func TestForecastIntervalOfANearlyPerfectClassifierReachesOne(t *testing.T) {
 	if e := forecastInterval(0.9999, 1, 0, 500); e.High != 1 || e.Low < 0.97 || e.Low > 0.99 {
 		t.Errorf("got %+v, want about 0.985 to 1", e)
 	}

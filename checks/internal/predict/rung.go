@@ -45,12 +45,15 @@ type ridgeRung struct {
 	// grouped, single and clustered are the shares of rows that score highest for their
 	// own class, with their group left out, with only themselves, and with their cluster.
 	grouped, single, clustered float64
+	// hits has 1 for each row that counts for grouped, and 0 for the others.
+	hits []float64
 }
 
 func newRung(rows pilotRows, fit *pilot.Fit) *ridgeRung {
 	right := hits(fit.Scores, rows.Class)
 	r := &ridgeRung{
 		Resolvent: fit.Resolvent,
+		hits:      right,
 		norm:      mat.Norm(fit.Scores, 2),
 		effect:    rows.groups.DesignEffect(right),
 		grouped:   stat.Mean(right, nil), single: stat.Mean(hits(fit.Ungrouped, rows.Class), nil),

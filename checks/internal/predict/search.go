@@ -7,8 +7,8 @@ import (
 	"example.com/embedverify/internal/kernelml/pilot"
 )
 
-// A search finds the best machine of a size. Each fit of the pilot costs a
-// factorisation, so it climbs to that machine, and does not try them all.
+// A search finds the best classifier of a size. Each fit of the pilot costs a
+// factorisation, so it climbs to that classifier, and does not try them all.
 type search struct {
 	rows  pilotRows
 	pilot *pilot.Pilot
@@ -18,6 +18,9 @@ type search struct {
 func newSearch(rows pilotRows) *search {
 	return &search{rows, pilot.New(rows.X, rows.Class, rows.groups.Groups).WithClusters(rows.groups.Clusters), map[float64]*ridgePath{}}
 }
+
+// A forecaster returns the forecast of the best classifier of a size, as [search.best] does.
+type forecaster func(ctx context.Context, size int, gammas, bandwidths []float64) (forecast, error)
 
 // linear stands for the linear kernel, in the place of a bandwidth.
 const linear = 0
@@ -35,7 +38,7 @@ func (s *search) path(bandwidth float64) *ridgePath {
 	return s.paths[bandwidth]
 }
 
-// best returns the best machine with one of the gammas and one of the bandwidths,
+// best returns the best classifier with one of the gammas and one of the bandwidths,
 // which both rise. An empty list stands for the usual range. Each climb starts
 // afresh, so that a forecast does not depend on which others are asked for.
 func (s *search) best(ctx context.Context, size int, gammas, bandwidths []float64) (forecast, error) {
@@ -52,7 +55,7 @@ func (s *search) best(ctx context.Context, size int, gammas, bandwidths []float6
 func usualBandwidths() []float64 { return []float64{0.25, 0.5, 1, 2, 4} }
 
 // ownBandwidth returns the bandwidth that suits the pilot's own rows best. At that
-// size a rung is itself a machine, so a step of the climb costs one fit. Rungs are in
+// size a rung is itself a classifier, so a step of the climb costs one fit. Rungs are in
 // units of the features' variance, so the best one is much the same under every kernel.
 func (s *search) ownBandwidth(ctx context.Context) (float64, error) {
 	type point struct {
@@ -102,7 +105,7 @@ func climb[V, F any](values []V, beats func(F, F) bool, at func(V) (F, error)) (
 	return best, nil
 }
 
-// beats prefers a machine that the pilot can speak for, and then the higher
+// beats prefers a classifier that the pilot can speak for, and then the higher
 // accuracy less about one standard error. The highest accuracy alone would
 // favour the least certain forecasts.
 func (f forecast) beats(rival forecast) bool {

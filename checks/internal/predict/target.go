@@ -6,29 +6,45 @@ import (
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/stats"
 )
 
 // targetSizes are the training sizes at which a target is sought. At a million
 // rows, next to none of the noise of a pilot's fit is left.
 func targetSizes() []int { return append([]int{minTrainSize, 20}, learningCurveSizes(100_000)...) }
 
-// A curve holds the best machine of each of the targetSizes.
+const (
+	// promiseErrors is how many standard errors a promised accuracy lies below the forecast. One
+	// chance in ten would take 1.28, but the pilots that promise a high target are the lucky ones.
+	promiseErrors = 1.5
+	// trainingScatter/√n is the standard deviation of the probit of the accuracy, over training sets of n independent rows.
+	trainingScatter = 0.7
+)
+
+// promise returns the accuracy that one classifier, trained on so many independent rows, reaches nine times in ten.
+func promise(accuracy stats.Estimate, rows float64) float64 {
+	forecastError := (probit(accuracy.Value, maxTrainSize) - probit(accuracy.Low, maxTrainSize)) / stats.Z99
+	return distuv.UnitNormal.CDF(probit(accuracy.Value, maxTrainSize) - promiseErrors*math.Hypot(forecastError, trainingScatter/math.Sqrt(rows)))
+}
+
+// A curve holds the best classifier of each of the targetSizes.
 type curve []forecast
 
-// reaches returns the fewest rows at which a figure of the curve is at least target, rounded
-// up to two digits, and the first machine there. Between two sizes, the figure
+// reaches returns the fewest rows at which a metric of the curve is at least target, rounded
+// up to two digits, and the first classifier there. Between two sizes, the metric
 // is taken as linear in their logarithm. With no such size, it returns +Inf.
-func (c curve) reaches(target float64, figure func(forecast) float64) (rows float64, by forecast) {
+func (c curve) reaches(target float64, metric func(forecast) float64) (rows float64, by forecast) {
 	for k, f := range c {
-		if figure(f) < target {
+		if metric(f) < target {
 			continue
 		}
 		rows = float64(f.size)
 		if k > 0 {
 			last := c[k-1]
-			rows *= math.Pow(float64(last.size)/rows, (figure(f)-target)/(figure(f)-figure(last)))
+			rows *= math.Pow(float64(last.size)/rows, (metric(f)-target)/(metric(f)-metric(last)))
 		}
 		step := math.Pow(10, math.Floor(math.Log10(rows))-1)
 		return math.Ceil(rows/step) * step, f
@@ -36,39 +52,41 @@ func (c curve) reaches(target float64, figure func(forecast) float64) (rows floa
 	return math.Inf(1), c[len(c)-1]
 }
 
-// answer says how many rows reach the target. The interval holds the sizes whose
-// own interval holds the target. Where the pilot caps the curve, no accuracy can be ruled out.
+// answer says how many rows are enough for the target nine times in ten, or that the pilot cannot tell.
+// It never rules a target out: more rows can learn from directions that no pilot shows.
 func (c curve) answer(p *check.Pass, target float64, pilotSize int) {
-	rows, by := c.reaches(target, func(f forecast) float64 { return f.accuracy.Value })
-	most, _ := c.reaches(target, func(f forecast) float64 { return f.accuracy.Low })
-	least, _ := c.reaches(target, func(f forecast) float64 {
-		if f.capped {
-			return 1
-		}
-		return f.accuracy.High
-	})
+	enough, by := c.reaches(target, func(f forecast) float64 { return f.promised })
+	likely, _ := c.reaches(target, func(f forecast) float64 { return f.accuracy.Value })
 	goal, end := fmt.Sprintf("%.6g%%", 100*target), c[len(c)-1]
-	level := fmt.Sprintf("the forecast levels off at %.1f%%", 100*end.accuracy.Value)
+	cannotTell := "This pilot cannot tell how many rows reach " + goal
 	switch {
-	case !math.IsInf(rows, 1):
-		machine := fmt.Sprintf("gamma %g and bandwidth %g", by.gamma, by.bandwidth)
-		p.Measure(check.Measure{ID: "predict/rows-needed", Value: rows, Low: &least, High: &most, Rows: pilotSize, Note: "for " + goal + ", with " + machine})
-		p.Answer(fmt.Sprintf("To reach %s, label about %s rows (%s), and train with %s.", goal, count(rows), span(least, most), machine))
-	case math.IsInf(least, 1):
-		p.Answer(fmt.Sprintf("No number of rows will reach %s, as far as this pilot shows: %s, and is at most %.1f%%.", goal, level, 100*end.accuracy.High))
-	case end.capped || end.beyond:
-		p.Answer(fmt.Sprintf("This pilot cannot say how many rows reach %s: at least %s, and perhaps no number will do; %s only because "+
-			"the pilot cannot show more. Label more rows, and ask again.", goal, count(least), level))
+	case !math.IsInf(enough, 1):
+		// The interval holds the sizes whose own interval holds the target.
+		least, _ := c.reaches(target, func(f forecast) float64 { return f.accuracy.High })
+		most, _ := c.reaches(target, func(f forecast) float64 { return f.accuracy.Low })
+		most = max(most, enough)
+		p.Measure(check.Measure{
+			ID: "predict/rows-needed", Value: enough, Low: &least, High: &most, Rows: pilotSize,
+			Note: fmt.Sprintf("enough for %s nine times in ten, with %s; %s would be half of the time", goal, by.settings(), count(likely)),
+		})
+		p.Answer(fmt.Sprintf("To reach %s nine times in ten, label %s rows, and train with %s.", goal, count(enough), by.settings()))
+	case !math.IsInf(likely, 1):
+		p.Answer(fmt.Sprintf("%s: the forecast gets there, but by less than its own error. Label more rows, and ask again.", cannotTell))
+	case end.capped || end.beyond || end.accuracy.High >= target:
+		p.Answer(fmt.Sprintf("%s: the forecast levels off at %.1f%%, but a larger pilot may show more. Label more rows, and ask again.",
+			cannotTell, 100*end.accuracy.Value))
 	default:
-		p.Answer(fmt.Sprintf("Probably no number of rows will reach %s: %s. If any does, it is at least %s.", goal, level, count(least)))
+		p.Answer(fmt.Sprintf("%s: the forecast levels off well below it, at %.1f%% (99%% interval: up to %.1f%%). A far larger pilot may show more, "+
+			"but other vectors may gain more than more labels.", cannotTell, 100*end.accuracy.Value, 100*end.accuracy.High))
 	}
 }
 
-func span(least, most float64) string {
-	if math.IsInf(most, 1) {
-		return fmt.Sprintf("99%% interval: %s or more, and the pilot cannot promise that any number will do", count(least))
+// settings says how to train the classifier.
+func (f forecast) settings() string {
+	if f.bandwidth == linear {
+		return "the penalty that cross-validation chooses"
 	}
-	return fmt.Sprintf("99%% interval: %s to %s", count(least), count(most))
+	return fmt.Sprintf("gamma %g and bandwidth %g", f.gamma, f.bandwidth)
 }
 
 func count(rows float64) string { return message.NewPrinter(language.English).Sprint(int(rows)) }

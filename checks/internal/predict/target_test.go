@@ -28,23 +28,31 @@ func outcome(t *testing.T, s check.Settings, set *generators.Set, grid Grid) (ou
 	return out, byID
 }
 
-// The machine is that of TestPredictCoversAKnownLearningCurve. It reaches the
+// The classifier is that of TestPredictCoversAKnownLearningCurve. It reaches the
 // probit z at n = 4p/(g⁴/4z² − g²), and never passes Φ(g/2), which is 89.4%.
 func TestTargetOnAKnownLearningCurve(t *testing.T) {
-	const p, gap = 150, 2.5
-	grid, z := oneMachine(100, 1, 100), distuv.UnitNormal.Quantile(0.8)
+	const p, gap, pilots = 150, 2.5, 10
+	grid, z := oneClassifier(100, 1, 100), distuv.UnitNormal.Quantile(0.8)
 	want := 4 * p / (math.Pow(gap, 4)/(4*z*z) - gap*gap)
-	for k := range uint64(3) {
-		set := gaussianPilot(k, [2]int{200, 200}, p, gap)
-		grid.Target = 0.8
-		out, byID := outcome(t, check.Settings{}, set, grid)
-		if m := byID["predict/rows-needed"]; m.High == nil || want < *m.Low || want > *m.High || !strings.HasPrefix(out.Answers[0], "To reach 80%") {
-			t.Errorf("it takes %.0f rows, and the answer is %q", want, out.Answers)
+	grid.Target = 0.8
+	var asked []float64
+	for k := range uint64(pilots) {
+		out, byID := outcome(t, check.Settings{}, gaussianPilot(k, [2]int{200, 200}, p, gap), grid)
+		m := byID["predict/rows-needed"]
+		if m.High == nil || !slices.IsSorted([]float64{*m.Low, m.Value, *m.High}) || !strings.HasPrefix(out.Answers[0], "To reach 80%") {
+			t.Fatalf("got %+v, and the answer %q", m, out.Answers)
 		}
-		grid.Target = 0.99
-		out, byID = outcome(t, check.Settings{}, set, grid)
-		if _, found := byID["predict/rows-needed"]; found || !strings.HasPrefix(out.Answers[0], "No number of rows") {
-			t.Errorf("no number will do, and the answer is %q", out.Answers)
+		asked = append(asked, m.Value)
+	}
+	// Nine in ten would leave four or more short once in 80 runs.
+	if slices.Sort(asked); asked[3] < want || asked[pilots/2] > 3*want {
+		t.Errorf("it takes %.0f rows, and the answers are %v", want, asked)
+	}
+	for target, why := range map[float64]string{0.89: "Label more rows", 0.99: "well below it"} {
+		grid.Target = target
+		out, byID := outcome(t, check.Settings{}, gaussianPilot(1, [2]int{200, 200}, p, gap), grid)
+		if _, found := byID["predict/rows-needed"]; found || !strings.HasPrefix(out.Answers[0], "This pilot cannot tell") || !strings.Contains(out.Answers[0], why) {
+			t.Errorf("for %g the answer is %q", target, out.Answers)
 		}
 	}
 }
@@ -55,7 +63,7 @@ func TestAPilotThatCannotShowMoreRulesNothingOut(t *testing.T) {
 	set := gaussianPilot(1, [2]int{60, 60}, 300, 4)
 	set.X.(*mat.Dense).Apply(func(_, j int, v float64) float64 { return v / math.Sqrt(float64((j+299)%300+1)) / 2 }, set.X)
 	out, _ := outcome(t, check.Settings{}, set, Grid{TrainSizes: []int{100000}, Target: 0.97})
-	if !strings.Contains(out.Measures[0].Note, "cannot show more") || !strings.HasPrefix(out.Answers[0], "This pilot cannot say") {
+	if !strings.Contains(out.Measures[0].Note, "cannot show more") || !strings.HasPrefix(out.Answers[0], "This pilot cannot tell") {
 		t.Errorf("the note is %q, and the answer %q", out.Measures[0].Note, out.Answers)
 	}
 }
@@ -73,7 +81,7 @@ func TestAllClassesApproachTheBayesRate(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		grid := oneMachine(1e6, 100, 4)
+		grid := oneClassifier(1e6, 100, 4)
 		grid.AllClasses = true
 		out, byID := outcome(t, check.Settings{}, set, grid)
 		if mean += byID["predict/accuracy"].Value / pilots; byID["predict/accuracy"].Threshold != nil || byID["predict/majority"].Value != 0.25 {
@@ -92,11 +100,11 @@ func TestCopiesOfRandomLabelsForecastChance(t *testing.T) {
 	x := mat.NewDense(copies*items, 40, nil)
 	x.Apply(func(i, j int, _ float64) float64 { return set.X.At(i%items, j) + 0.1*rng.NormFloat64() }, x)
 	found := &generators.Set{X: x, Labels: slices.Repeat(set.Labels, copies)}
-	given, grid := *found, oneMachine(300, 1000, 1)
+	given, grid := *found, oneClassifier(300, 1000, 1)
 	for i := range copies * items {
 		given.Groups = append(given.Groups, string(rune('a'+i%items)))
 	}
-	_, originals := outcome(t, check.Settings{}, set, oneMachine(100, 1000, 1))
+	_, originals := outcome(t, check.Settings{}, set, oneClassifier(100, 1000, 1))
 	width := func(m check.Measure) float64 { return *m.High - m.Value }
 	for _, grouped := range []*generators.Set{found, &given} {
 		out, byID := outcome(t, check.Settings{}, grouped, grid)
@@ -118,7 +126,7 @@ func TestCopiesOfRandomLabelsForecastChance(t *testing.T) {
 }
 
 // Half a point is a small part of the interval, and about what chance moves one rung from the next.
-func TestTheSearchFindsWhatTryingEveryMachineWould(t *testing.T) {
+func TestTheSearchFindsWhatTryingEveryClassifierWould(t *testing.T) {
 	set := gaussianPilot(1, [2]int{260, 260}, 60, 1)
 	set.X.(*mat.Dense).Apply(func(_, j int, v float64) float64 { return v * math.Pow(float64(60-j), -0.5) }, set.X)
 	curve, _ := predictions(t, set, Grid{})

@@ -103,7 +103,7 @@ func Members(s *prep.Set) [][]int {
 	return members
 }
 
-// ClosedForm is the theory's machine for the two classes, at γ = 1.
+// ClosedForm is the theory's classifier for the two classes, at γ = 1.
 var ClosedForm = check.Shared[theory.LSSVM]{Compute: func(ctx context.Context, p *check.Pass) (theory.LSSVM, error) {
 	pair, err := Pair.Get(ctx, p)
 	if err != nil {

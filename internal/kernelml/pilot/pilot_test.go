@@ -32,7 +32,7 @@ func draw(stream uint64, n, p int, bandwidth float64) (x, k *mat.Dense, class []
 	return x, k, class
 }
 
-// lead returns a row's score under the one machine for the labels −1 and +1.
+// lead returns a row's score under the one classifier for the labels −1 and +1.
 func lead(scores *mat.Dense, i int) float64 { return scores.At(i, 1) - scores.At(i, 0) }
 
 func TestExactCopiesInGroupsCountAsOneRow(t *testing.T) {
@@ -63,7 +63,7 @@ func TestExactCopiesInGroupsCountAsOneRow(t *testing.T) {
 	}
 }
 
-func TestScoresAreTheMachinesUpToAShiftOfEachClass(t *testing.T) {
+func TestScoresAreTheClassifiersUpToAShiftOfEachClass(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n, bandwidth := rapid.IntRange(9, 70).Draw(t, "n"), rapid.Float64Range(0.3, 5).Draw(t, "bandwidth")
 		x, k, class := draw(rapid.Uint64().Draw(t, "seed"), n, rapid.IntRange(2, 90).Draw(t, "p"), bandwidth)

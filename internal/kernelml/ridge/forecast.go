@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// PilotScores are a machine's scores of M rows that it was not trained on, for
+// PilotScores are a classifier's scores of M rows that it was not trained on, for
 // the classes labelled −1 and +1. The scores need not be normal.
 type PilotScores struct {
 	Scores [2][]float64
@@ -21,7 +21,7 @@ type PilotScores struct {
 	Effect float64
 }
 
-// A Forecast is what becomes of a machine's scores when its noise is scaled.
+// A Forecast is what becomes of a classifier's scores when its noise is scaled.
 type Forecast struct {
 	// Gap is the distance between the classes' mean scores, and Spread their
 	// pooled standard deviation.
@@ -31,7 +31,7 @@ type Forecast struct {
 	// Recall is the share of each class on its own side of Threshold.
 	Recall []float64
 	// Excess is how much less sure the probit of the accuracy is, as a variance,
-	// than it would be from scoring the pilot's rows with a fixed machine.
+	// than it would be from scoring the pilot's rows with a fixed classifier.
 	Excess float64
 }
 
@@ -75,7 +75,7 @@ func (p PilotScores) Forecast(ratio float64) Forecast {
 //
 // The gap is a U-statistic of degree 2, whose variance has a part from the
 // scores' noiseless variance and a part from their noise. The spread moves
-// with it, which the last factor allows for. A fixed machine has inflation 1.
+// with it, which the last factor allows for. A fixed classifier has inflation 1.
 func excess(variance, noise, next float64) float64 {
 	signal := (variance - noise) / next
 	inflation := (signal + noise/next/2) * (2 - signal) * (2 - signal)

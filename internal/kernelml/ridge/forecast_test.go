@@ -127,7 +127,7 @@ func TestForecastWithNoSignalGuessesTheLargerClass(t *testing.T) {
 	}
 }
 
-// The machine here scores a row by its product with Δμ̂, for two classes N(±Δμ/2, I).
+// The classifier here scores a row by its product with Δμ̂, for two classes N(±Δμ/2, I).
 func TestExcessAgainstSimulation(t *testing.T) {
 	const dims, draws, gap = 300, 1500, 1.8
 	sizes := [2]int{300, 100}
@@ -154,6 +154,6 @@ func TestExcessAgainstSimulation(t *testing.T) {
 		}
 	}
 	if f := normalScores(sizes, [2]distuv.Normal{{Sigma: 1}, {Mu: 1, Sigma: 1}}, [2]float64{0.5, 0.5}).Forecast(50); f.Excess != 0 {
-		t.Errorf("a much noisier machine has excess %g, want 0", f.Excess)
+		t.Errorf("a much noisier classifier has excess %g, want 0", f.Excess)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// PilotLeads are the scores of one machine for each class against the rest, the
+// PilotLeads are the scores of one classifier for each class against the rest, the
 // highest winning, on rows that they were not trained on.
 type PilotLeads struct {
 	// Leads holds, for each class, its rows' lead over each other class, in their order.
@@ -18,7 +18,7 @@ type PilotLeads struct {
 }
 
 // A Lead is how far each row of a class scores for it above a rival class, with
-// the variance of that over training sets. It leaves out the machines' intercepts.
+// the variance of that over training sets. It leaves out the classifiers' intercepts.
 type Lead struct{ Scores, Noise []float64 }
 
 // LuckMatters reports whether Luck, which is costly to find, can change a
@@ -40,9 +40,9 @@ func Rival(class, k int) int {
 // leads stay positive. There is no Gap, and no Threshold to choose.
 //
 // The intercepts are the classes' shares of the rows, times lean. It is 1 for this
-// machine, and 1/s for one whose leads are s times these.
+// classifier, and 1/s for one whose leads are s times these.
 //
-// Two classes have one machine, whose threshold makes up for any lean: theirs is the forecast of [PilotScores].
+// Two classes have one classifier, whose threshold makes up for any lean: theirs is the forecast of [PilotScores].
 func (p PilotLeads) Forecast(ratio, lean float64) Forecast {
 	if len(p.Leads) == 2 {
 		first, second := p.Leads[0][0], p.Leads[1][0]

@@ -1,6 +1,6 @@
 // Package ridge holds the formulas behind the forecasts of accuracy: the
 // random-matrix theory of ridge regression. Like those of package theory, they
-// are pure functions. Package pilot supplies their figures.
+// are pure functions. Package pilot supplies their metrics.
 package ridge
 
 // A Resolvent describes ridge regression, with an intercept, on a pilot of M
@@ -13,7 +13,7 @@ package ridge
 //
 //	κ (n − 1 − tr Σ(Σ + κ)⁻¹) = ρ.
 //
-// Two machines of one κ therefore differ only in their noise, whatever their
+// Two classifiers of one κ therefore differ only in their noise, whatever their
 // sizes. This holds when n is large and the features concentrate.
 //
 // Where rows come in groups, the group takes the place of the row: M and n count
