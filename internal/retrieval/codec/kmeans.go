@@ -3,15 +3,18 @@ package codec
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"example.com/embedverify/internal/linalg/f32"
+	"example.com/embedverify/internal/parallel"
 )
 
 // kMeansRounds is FAISS's default. More rounds would make a better codec than an engine builds.
 const kMeansRounds = 25
 
-// kMeans is Lloyd's algorithm from k random points. K is even, and there are at least k points.
-func kMeans(ctx context.Context, points f32.Matrix, k int, rng *rand.Rand) (f32.Centroids, error) {
+// KMeans is Lloyd's algorithm from k random points. K is even, and there are at least k points, which should
+// be centred. The result does not depend on the number of processors.
+func KMeans(ctx context.Context, points f32.Matrix, k int, rng *rand.Rand) (f32.Centroids, error) {
 	c, panels := f32.NewCentroids(k, points.Cols), f32.Pack(points)
 	for i, point := range rng.Perm(points.Rows)[:k] {
 		c.Set(i, points.Row(point))
@@ -19,13 +22,12 @@ func kMeans(ctx context.Context, points f32.Matrix, k int, rng *rand.Rand) (f32.
 	assigned := make([][f32.Lanes]int32, len(panels))
 	sums, sizes, mean := make([]float64, k*c.Dims), make([]int, k), make([]float32, c.Dims)
 	for round := range kMeansRounds {
-		settled := round > 0
-		for i, panel := range panels {
-			before := assigned[i]
-			panel.Nearest(&assigned[i], c)
-			settled = settled && assigned[i] == before
-		}
-		if err := ctx.Err(); err != nil || settled {
+		before := slices.Clone(assigned)
+		err := parallel.For(ctx, len(panels), func(_, i int) error {
+			panels[i].Nearest(&assigned[i], c)
+			return nil
+		})
+		if err != nil || round > 0 && slices.Equal(assigned, before) {
 			return c, err
 		}
 		clear(sums)

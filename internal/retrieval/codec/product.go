@@ -42,7 +42,7 @@ func (q *product) fit(ctx context.Context, t *training) error {
 		for i := range points.Rows {
 			f32.Subtract(points.Row(i), t.sample.Row(i)[part*dims:][:dims], q.Mean[part*dims:])
 		}
-		q.Codebooks[part], err = kMeans(ctx, points, centroids, seed.Rand(t.seed, "codec pq", t.size))
+		q.Codebooks[part], err = KMeans(ctx, points, centroids, seed.Rand(t.seed, "codec pq", t.size))
 		return err
 	})
 }
