@@ -101,7 +101,7 @@ func (s Search) validate() error {
 
 // A Streamed input is a source of a [Corpus], as a check found it.
 type Streamed struct {
-	// Kind is "corpus", "queries" or "reference queries".
+	// Kind is "corpus", "queries", "reference" or "reference queries".
 	Kind, Name, DType, Fingerprint string
 	Rows, Dims                     int
 }
@@ -112,7 +112,11 @@ func (p *Pass) Describe(s Streamed) {
 		p.run.corpus = s.Name
 	}
 	if out := p.run.out; !p.Input.Control && !slices.Contains(out.Streamed, s) {
-		out.Streamed = append(out.Streamed, s)
+		at := len(out.Streamed)
+		if s.Kind == "corpus" {
+			at = 0
+		}
+		out.Streamed = slices.Insert(out.Streamed, at, s)
 	}
 }
 

@@ -52,9 +52,7 @@ func (c *dataCommand) run(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	if searches {
-		needs = append(needs, checks.NeedsCorpus)
-	}
+	needs = append(needs, searches...)
 	plan := j.plan(s, slices.Concat(c.Files, c.Reference, c.Own.Search.Queries, c.Own.ReferenceQueries, tagFiles(o.Options)), needs...)
 	plan.IDs, plan.BadRows = c.IDs != nil, c.BadRows
 	p, err := pipeline.New(plan)
@@ -62,7 +60,7 @@ func (c *dataCommand) run(ctx context.Context, j *job) error {
 		return err
 	}
 	read := c.read
-	if searches {
+	if searches != nil {
 		read = c.openCorpus
 	}
 	in, err := read(ctx, j, o)

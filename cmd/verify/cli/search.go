@@ -72,6 +72,9 @@ func (c *searchCommand) run(ctx context.Context, j *job) error {
 	if corpus.Index != nil {
 		defer corpus.Index.Close()
 	}
+	if corpus.Index == nil && corpus.Queries == nil {
+		return errors.New("there is nothing to check: give --queries, or a store that has an index, or --index")
+	}
 	s, in := j.settings(), checks.Input{Search: corpus}
 	s.Search = c.Search.settings()
 	files := slices.Concat(c.Files, c.Search.Queries, c.Reference, c.ReferenceQueries, []string{c.Index, c.Results}, c.Relevance.files(), withoutColumns(c.ReferenceIDs))
@@ -87,6 +90,12 @@ func (c *searchCommand) run(ctx context.Context, j *job) error {
 func (c *searchCommand) open(ctx context.Context, j *job) (corpus *checks.Corpus, err error) {
 	if c.Reference == nil && (c.ReferenceQueries != nil || c.ReferenceIDs != nil || c.ReferenceTable != "" || c.ReferenceColumn != "") {
 		return nil, errors.New("the flags that begin with --reference- need --reference")
+	}
+	if c.Reference != nil && c.Relevance.Qrels == "" && j.Config == "" {
+		return nil, errors.New(`--reference needs --qrels, to tell which is better; to compare their neighbours, run "verify data --reference --queries"`)
+	}
+	if c.Results != "" && c.Search.Queries == nil {
+		return nil, errors.New("--results needs --queries, with the vectors that the engine was asked with")
 	}
 	corpus, o := &checks.Corpus{ByID: c.Relevance.IDs != nil}, c.Reading.options(j)
 	o.Progress = nil // The search tells of its own passes.

@@ -36,19 +36,12 @@ func (t *Truth) ID(row int) string {
 const spare = 16
 
 // Find fills in the neighbours, in one pass over the corpus.
-func (t *Truth) Find(ctx context.Context, corpus generators.Source, progress func(records int)) (err error) {
-	named := sourceFunc(func(ctx context.Context, yield func(*generators.Row) error) (generators.Origin, error) {
-		return corpus.Scan(ctx, func(r *generators.Row) error {
-			if r.ID != "" {
-				t.IDs = append(t.IDs, r.ID)
-			}
-			return yield(r)
-		})
-	})
-	t.Hits, t.Corpus, err = Exact{Metric: t.Metric, Queries: t.Queries.Vectors, K: t.K + spare, Progress: progress}.Run(ctx, named)
+func (t *Truth) Find(ctx context.Context, corpus generators.Source, progress func(records int)) error {
+	n, err := Exact{Metric: t.Metric, Queries: t.Queries.Vectors, K: t.K + spare, Progress: progress}.Neighbours(ctx, corpus)
 	if err != nil {
 		return err
 	}
+	t.Hits, t.Corpus, t.IDs = n.Hits, n.Read, n.IDs
 	if t.IDs != nil && len(t.IDs) != t.Corpus.Records {
 		return fmt.Errorf("only %d of the %d rows have an id; every row needs one", len(t.IDs), t.Corpus.Records)
 	}
