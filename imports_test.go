@@ -13,15 +13,15 @@ const module = "example.com/embedverify/"
 // to its longest entry, and may import its own entry and those of lower layers.
 var layers = [][]string{
 	{"tools", "verifytest", "cmd"},
-	{"gate/pipeline"},
 	{"report"},
 	{"gate", "generators/stores"},
-	{"generators/vecfile", "generators/sample", "report/record"},
+	{"generators/vecfile", "generators/sample"},
 	{"checks"},
 	{"internal/read"},
 	{"internal/retrieval"},
 	{"generators", "measure"},
 	{"internal", "theory"},
+	{"internal/retrieval/topk"},
 }
 
 // place returns a package's entry and its layer, which is −1 if it has none.

@@ -4,35 +4,36 @@ import "example.com/embedverify/checks/internal/check"
 
 // The types of package [check].
 type (
-	Check      = check.Check
-	Doc        = check.Doc
-	Gate       = check.Gate
-	Rule       = check.Rule
-	Topic      = check.Topic
-	Need       = check.Need
-	Unit       = check.Unit
-	Pass       = check.Pass
-	Finding    = check.Finding
-	Result     = check.Result
-	Measure    = check.Measure
-	Outcome    = check.Outcome
-	Verdict    = check.Verdict
-	Input      = check.Input
-	Words      = check.Words
-	Corpus     = check.Corpus
-	Search     = check.Search
-	Results    = check.Results
-	Theorems   = check.Theorems
-	Settings   = check.Settings
-	Plot       = check.Plot
-	Series     = check.Series
-	Mark       = check.Mark
-	Diagnosis  = check.Diagnosis
-	Cause      = check.Cause
-	BadRow     = check.BadRow
-	RowSummary = check.RowSummary
-	Figure     = check.Figure
-	Streamed   = check.Streamed
+	Check     = check.Check
+	Doc       = check.Doc
+	Gate      = check.Gate
+	Rule      = check.Rule
+	Topic     = check.Topic
+	Need      = check.Need
+	Unit      = check.Unit
+	Pass      = check.Pass
+	Finding   = check.Finding
+	Result    = check.Result
+	Measure   = check.Measure
+	Outcome   = check.Outcome
+	Verdict   = check.Verdict
+	Input     = check.Input
+	Words     = check.Words
+	Corpus    = check.Corpus
+	Search    = check.Search
+	Results   = check.Results
+	Theorems  = check.Theorems
+	Settings  = check.Settings
+	Plot      = check.Plot
+	Series    = check.Series
+	Mark      = check.Mark
+	Diagnosis = check.Diagnosis
+	Cause     = check.Cause
+	BadRow    = check.BadRow
+	Earlier   = check.Earlier
+	Kept      = check.Kept
+	Figure    = check.Figure
+	Streamed  = check.Streamed
 )
 
 // The needs, units, topics, row effects, verdicts and marks of package [check].
@@ -41,6 +42,7 @@ const (
 	NeedsReference  = check.NeedsReference
 	NeedsEarlier    = check.NeedsEarlier
 	NeedsIDs        = check.NeedsIDs
+	NeedsTexts      = check.NeedsTexts
 	NeedsCorpus     = check.NeedsCorpus
 	NeedsCodecs     = check.NeedsCodecs
 	NeedsQueries    = check.NeedsQueries

@@ -28,19 +28,24 @@ func Collect(ctx context.Context, s Sampling, source Source) (*Set, error) {
 		return nil, err
 	}
 	set := drawn.set(drawn.Index, nil, drawn.Classes)
+	set.Texts = drawn.Texts(drawn.Drawn)
 	set.X = summary.Move(drawn.Drawn)
 	return set, nil
 }
 
 type surveyed struct {
 	summary.Sample
-	name string
+	name  string
+	whole Source
 }
 
 // set returns the set of some rows of the source, given with their numbers and labels.
 func (s surveyed) set(index []int, rows []summary.Row, labels []string) *Set {
 	s.Index = index
-	return &Set{Name: s.name, X: summary.Stack(rows), Labels: labels, IDs: s.Ledger.IDs(index), Groups: s.Ledger.Groups(index), Census: s.Summary}
+	return &Set{
+		Name: s.name, X: summary.Stack(rows), Labels: labels, IDs: s.Ledger.IDs(index), Groups: s.Ledger.Groups(index),
+		Texts: s.Texts(rows), Whole: s.whole, Census: s.Summary,
+	}
 }
 
 // survey takes the census of a source, and keeps the rows of the wanted ids. If watch is set, it sees
@@ -75,12 +80,12 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 	if t.first.dims == 0 {
 		return surveyed{}, fmt.Errorf("%s: expected vectors, but found %d rows and no vector", cmp.Or(t.Name, "the source"), t.rows)
 	}
-	drawn := surveyed{whole.Finish(), t.Name}
+	drawn := surveyed{Sample: whole.Finish(), name: t.Name}
 	drawn.Source = censusSource(t.Origin)
 	if isSpread {
 		drawn.SiftThere = spread.Sift
-	} else {
-		drawn.Again = again(partsOf(source), t.Files)
+	} else if drawn.Again = again(partsOf(source), t.Files); drawn.Again != nil {
+		drawn.whole = source
 	}
 	if err := drawn.Ledger.CheckIDs(drawn.Locate); err != nil {
 		return surveyed{}, fmt.Errorf("%s: %w", cmp.Or(t.Name, "the source"), err)
@@ -92,7 +97,7 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 }
 
 func censusRow(r *Row) summary.Row {
-	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group}
+	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group, Text: r.Text}
 }
 
 func censusSource(o Origin) summary.Source {

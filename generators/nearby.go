@@ -82,11 +82,14 @@ func (n *nearby) Pick(ctx context.Context, rows [][]int, take func(summary.Row))
 	return nil
 }
 
-// again returns the way to scan some files once more, or nil if one is not on a
-// disk: to open a pipe a second time would wait for ever.
+// again returns the way to scan some parts once more, or nil if one is or may be a pipe: to open that a second time would wait for ever.
 func again(parts Shards, files []File) summary.Scan {
+	known := !slices.ContainsFunc(parts, func(part Source) bool { _, says := part.(rereader); return !says })
+	if known && slices.ContainsFunc(parts, func(part Source) bool { return !part.(rereader).Rereads() }) {
+		return nil
+	}
 	for _, f := range files {
-		if info, err := os.Stat(f.Name); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
+		if info, err := os.Stat(f.Name); !known && (err != nil || !info.Mode().IsRegular() && !info.IsDir()) {
 			return nil
 		}
 	}
@@ -95,3 +98,6 @@ func again(parts Shards, files []File) summary.Scan {
 		return err
 	}
 }
+
+// A rereader is a source that knows whether it can be scanned twice.
+type rereader interface{ Rereads() bool }

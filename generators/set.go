@@ -30,3 +30,11 @@ type Set struct {
 	// Its type is internal, and may change from one release to the next.
 	Census *summary.Summary
 }
+
+// Row returns the number, in the whole input, of a row of X. It is i unless X is a sample.
+func (s *Set) Row(i int) int {
+	if s.Census == nil {
+		return i
+	}
+	return s.Census.Index[i]
+}

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/gate"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/sample"
 )
@@ -36,49 +37,49 @@ func TestCompare(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		before, after *Report
-		status        Status
+		status        gate.Status
 		code          int
 	}{
-		"disjoint and past the drift":   {law(0.02, 0.01), law(0.08, 0.01), Worse, 1},
-		"past the drift, overlapping":   {law(0.02, 0.04), law(0.08, 0.04), Same, 0},
-		"disjoint, within the drift":    {law(0.02, 0.001), law(0.06, 0.001), Same, 0},
-		"failed before, no worse":       {law(0.3, 0.01), law(0.31, 0.01), Same, 0},
-		"failed before, worse":          {law(0.3, 0.01), law(0.4, 0.01), Worse, 1},
-		"failing still, but better":     {law(0.4, 0.01), law(0.2, 0.01), Better, 0},
-		"the first NaN":                 {share("health/finite", 0, 0), share("health/finite", 0.001, 0), Worse, 1},
-		"about as many NaN":             {share("health/finite", 0.01, 0), share("health/finite", 0.012, 0), Same, 0},
-		"many more NaN":                 {share("health/finite", 0.01, 0), share("health/finite", 0.05, 0), Worse, 1},
-		"a few zero rows":               {share("health/zero-rows", 0, 0.01), share("health/zero-rows", 0.008, 0.01), Same, 0},
-		"scores that fit worse":         {share("lssvm/scores", 0.36, 0.2), share("lssvm/scores", 0.49, 0.2), Worse, 1},
-		"many repeats":                  {share("health/duplicates", 0.003, 0.05), share("health/duplicates", 0.2, 0.05), Worse, 1},
-		"accuracy fell":                 {accuracy(0.95, 0.02, 1000), accuracy(0.9, 0.02, 990), Worse, 1},
-		"accuracy rose":                 {accuracy(0.9, 0.02, 1000), accuracy(0.95, 0.02, 1000), Better, 0},
-		"accuracy fell by under 1 pt":   {accuracy(0.95, 0.001, 1000), accuracy(0.942, 0.001, 1000), Same, 0},
-		"lower, from far fewer rows":    {accuracy(0.95, 0.02, 1000), accuracy(0.8, 0.05, 200), Incomparable, 0},
-		"at chance, from fewer rows":    {accuracy(0.95, 0.02, 1000), accuracy(0.5, 0.04, 700), Worse, 1},
-		"lower, from more rows":         {accuracy(0.95, 0.02, 1000), accuracy(0.9, 0.01, 2000), Worse, 1},
-		"level, from more rows":         {accuracy(0.95, 0.02, 1000), accuracy(0.95, 0.01, 2000), Incomparable, 0},
-		"eigenvector, equal rows":       {eigenvector(0.02, 1000), eigenvector(0.2, 1000), Worse, 1},
-		"eigenvector, other rows":       {eigenvector(0.02, 1000), eigenvector(0.1, 300), Incomparable, 0},
-		"newly failing, other rows":     {eigenvector(0.02, 1000), eigenvector(0.2, 300), Incomparable, 1},
-		"failing still, other rows":     {eigenvector(0.2, 1000), eigenvector(0.4, 300), Incomparable, 0},
-		"passed, and fails by a little": {share("health/duplicates", 0.04, 0.05), share("health/duplicates", 0.055, 0.05), Worse, 1},
-		"new damage, other rows":        {neighbours(0.02, 1000), neighbours(0.5, 300), Incomparable, 1},
-		"dimension rose":                {dimension(40), dimension(47), Worse, 1},
-		"dimension fell":                {dimension(47), dimension(40), Worse, 1},
-		"dimension rose a little":       {dimension(40), dimension(45), Same, 0},
-		"dimension fell a little":       {dimension(45), dimension(40), Same, 0},
-		"recovery fell":                 {recovery(0.64), recovery(0.4), Worse, 1},
-		"theorem's worst case moved":    {theorem(0.1), theorem(0.95), Same, 0},
-		"theorem broke":                 {theorem(0.95), theorem(1.05), Worse, 1},
-		"judged, and now skipped":       {of(result("lssvm/twin", 0, 0, 1)), of(skipped("lssvm/twin"), result("a/b", 0, 0, 1)), Lost, 1},
-		"measured, and now not":         {accuracy(0.9, 0.02, 1000), measuring(), Lost, 1},
-		"judged, and all skipped":       {of(result("lssvm/twin", 0, 0, 1)), of(skipped("lssvm/twin")), Lost, 2},
-		"the reference is not given":    {of(result("drift/accuracy", 0, 0, 1), result("a/b", 0, 0, 1)), of(result("a/b", 0, 0, 1)), Lost, 1},
-		"a failure the baseline lacks":  {law(0, 0), of(law(0, 0).Results[0], result("drift/distances", 2, 0, 1)), Same, 1},
-		"τ is a scale":                  {measuring(measure("tau", 1, 0, 9)), measuring(measure("tau", 100, 0, 9)), Same, 0},
-		"below the minimum, as before":  {belowMinimum(), belowMinimum(), Same, 1},
-		"control unrejected, as before": {looseControl(), looseControl(), Same, 1},
+		"disjoint and past the drift":   {law(0.02, 0.01), law(0.08, 0.01), gate.Worse, 1},
+		"past the drift, overlapping":   {law(0.02, 0.04), law(0.08, 0.04), gate.Same, 0},
+		"disjoint, within the drift":    {law(0.02, 0.001), law(0.06, 0.001), gate.Same, 0},
+		"failed before, no worse":       {law(0.3, 0.01), law(0.31, 0.01), gate.Same, 0},
+		"failed before, worse":          {law(0.3, 0.01), law(0.4, 0.01), gate.Worse, 1},
+		"failing still, but better":     {law(0.4, 0.01), law(0.2, 0.01), gate.Better, 0},
+		"the first NaN":                 {share("health/finite", 0, 0), share("health/finite", 0.001, 0), gate.Worse, 1},
+		"about as many NaN":             {share("health/finite", 0.01, 0), share("health/finite", 0.012, 0), gate.Same, 0},
+		"many more NaN":                 {share("health/finite", 0.01, 0), share("health/finite", 0.05, 0), gate.Worse, 1},
+		"a few zero rows":               {share("health/zero-rows", 0, 0.01), share("health/zero-rows", 0.008, 0.01), gate.Same, 0},
+		"scores that fit worse":         {share("lssvm/scores", 0.36, 0.2), share("lssvm/scores", 0.49, 0.2), gate.Worse, 1},
+		"many repeats":                  {share("health/duplicates", 0.003, 0.05), share("health/duplicates", 0.2, 0.05), gate.Worse, 1},
+		"accuracy fell":                 {accuracy(0.95, 0.02, 1000), accuracy(0.9, 0.02, 990), gate.Worse, 1},
+		"accuracy rose":                 {accuracy(0.9, 0.02, 1000), accuracy(0.95, 0.02, 1000), gate.Better, 0},
+		"accuracy fell by under 1 pt":   {accuracy(0.95, 0.001, 1000), accuracy(0.942, 0.001, 1000), gate.Same, 0},
+		"lower, from far fewer rows":    {accuracy(0.95, 0.02, 1000), accuracy(0.8, 0.05, 200), gate.Incomparable, 0},
+		"at chance, from fewer rows":    {accuracy(0.95, 0.02, 1000), accuracy(0.5, 0.04, 700), gate.Worse, 1},
+		"lower, from more rows":         {accuracy(0.95, 0.02, 1000), accuracy(0.9, 0.01, 2000), gate.Worse, 1},
+		"level, from more rows":         {accuracy(0.95, 0.02, 1000), accuracy(0.95, 0.01, 2000), gate.Incomparable, 0},
+		"eigenvector, equal rows":       {eigenvector(0.02, 1000), eigenvector(0.2, 1000), gate.Worse, 1},
+		"eigenvector, other rows":       {eigenvector(0.02, 1000), eigenvector(0.1, 300), gate.Incomparable, 0},
+		"newly failing, other rows":     {eigenvector(0.02, 1000), eigenvector(0.2, 300), gate.Incomparable, 1},
+		"failing still, other rows":     {eigenvector(0.2, 1000), eigenvector(0.4, 300), gate.Incomparable, 0},
+		"passed, and fails by a little": {share("health/duplicates", 0.04, 0.05), share("health/duplicates", 0.055, 0.05), gate.Worse, 1},
+		"new damage, other rows":        {neighbours(0.02, 1000), neighbours(0.5, 300), gate.Incomparable, 1},
+		"dimension rose":                {dimension(40), dimension(47), gate.Worse, 1},
+		"dimension fell":                {dimension(47), dimension(40), gate.Worse, 1},
+		"dimension rose a little":       {dimension(40), dimension(45), gate.Same, 0},
+		"dimension fell a little":       {dimension(45), dimension(40), gate.Same, 0},
+		"recovery fell":                 {recovery(0.64), recovery(0.4), gate.Worse, 1},
+		"theorem's worst case moved":    {theorem(0.1), theorem(0.95), gate.Same, 0},
+		"theorem broke":                 {theorem(0.95), theorem(1.05), gate.Worse, 1},
+		"judged, and now skipped":       {of(result("lssvm/twin", 0, 0, 1)), of(skipped("lssvm/twin"), result("a/b", 0, 0, 1)), gate.Lost, 1},
+		"measured, and now not":         {accuracy(0.9, 0.02, 1000), measuring(), gate.Lost, 1},
+		"judged, and all skipped":       {of(result("lssvm/twin", 0, 0, 1)), of(skipped("lssvm/twin")), gate.Lost, 2},
+		"the reference is not given":    {of(result("drift/accuracy", 0, 0, 1), result("a/b", 0, 0, 1)), of(result("a/b", 0, 0, 1)), gate.Lost, 1},
+		"a failure the baseline lacks":  {law(0, 0), of(law(0, 0).Results[0], result("drift/distances", 2, 0, 1)), gate.Same, 1},
+		"τ is a scale":                  {measuring(measure("tau", 1, 0, 9)), measuring(measure("tau", 100, 0, 9)), gate.Same, 0},
+		"below the minimum, as before":  {belowMinimum(), belowMinimum(), gate.Same, 1},
+		"control unrejected, as before": {looseControl(), looseControl(), gate.Same, 1},
 	} {
 		if err := c.after.Compare(c.before); err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -88,7 +89,7 @@ func TestCompare(t *testing.T) {
 		if first.Status != c.status || c.after.ExitCode() != c.code {
 			t.Errorf("%s: %s, exit %d; want %s, exit %d", name, first.Status, c.after.ExitCode(), c.status, c.code)
 		}
-		if problems := c.after.Problems(); c.status == Worse && (len(problems) != 1 || !strings.HasPrefix(problems[0], first.ID+": ")) {
+		if problems := c.after.Problems(); c.status == gate.Worse && (len(problems) != 1 || !strings.HasPrefix(problems[0], first.ID+": ")) {
 			t.Errorf("%s: the problems %q do not name %s once", name, problems, first.ID)
 		}
 	}
@@ -164,13 +165,13 @@ func TestUnselectedChecksWarn(t *testing.T) {
 func TestAnotherPairOfClassesIsNotCompared(t *testing.T) {
 	run := func(e float64, classes ...Class) *Report {
 		r := of(result("lssvm/twin", e, 0.01, 0.05))
-		r.Inputs = []Input{{Kind: "set", Classes: len(classes), Largest: classes}}
+		r.Inputs = []gate.Input{{Kind: "set", Classes: len(classes), Largest: classes}}
 		return r
 	}
-	before := run(0, Class{Name: "a", Rows: 400}, Class{Name: "b", Rows: 310}, Class{Name: "c", Rows: 290})
-	for want, after := range map[Status]*Report{
-		Worse:        run(0.2, Class{Name: "b", Rows: 400}, Class{Name: "a", Rows: 310}, Class{Name: "c", Rows: 290}),
-		Incomparable: run(0.2, Class{Name: "a", Rows: 400}, Class{Name: "c", Rows: 310}, Class{Name: "b", Rows: 290}),
+	before := run(0, gate.Class{Name: "a", Rows: 400}, gate.Class{Name: "b", Rows: 310}, gate.Class{Name: "c", Rows: 290})
+	for want, after := range map[gate.Status]*Report{
+		gate.Worse:   run(0.2, gate.Class{Name: "b", Rows: 400}, gate.Class{Name: "a", Rows: 310}, gate.Class{Name: "c", Rows: 290}),
+		Incomparable: run(0.2, gate.Class{Name: "a", Rows: 400}, gate.Class{Name: "c", Rows: 310}, gate.Class{Name: "b", Rows: 290}),
 	} {
 		if got := compared(t, before, after).Baseline.Changes[0].Status; got != want {
 			t.Errorf("%v: %s, want %s", after.Inputs[0].Largest, got, want)
@@ -218,8 +219,8 @@ func TestChecksGiveTheMeasuresThatAreCompared(t *testing.T) {
 			t.Fatal(err)
 		}
 		r := compared(t, New(list, checks.Settings{}, out), New(list, checks.Settings{}, out))
-		changes := slices.DeleteFunc(r.Baseline.Changes, func(c Change) bool { return c.ID != id || c.Was != "" })
-		if len(changes) != 1 || changes[0].Status != Same || changes[0].After.Low >= changes[0].After.High || changes[0].After.Rows == 0 {
+		changes := slices.DeleteFunc(r.Baseline.Changes, func(c gate.Change) bool { return c.ID != id || c.Was != "" })
+		if len(changes) != 1 || changes[0].Status != gate.Same || changes[0].After.Low >= changes[0].After.High || changes[0].After.Rows == 0 {
 			t.Errorf("%s is not compared once, with an interval and a row count: %+v", id, changes)
 		}
 	}
@@ -232,19 +233,19 @@ func TestComparisonProperties(t *testing.T) {
 		tolerance, half := unit.Draw(t, "tolerance"), unit.Draw(t, "half")/10
 		a, b := unit.Draw(t, "a"), unit.Draw(t, "b")
 		low, high := min(a, b), max(a, b)
-		status := func(before, after float64) Status {
+		status := func(before, after float64) gate.Status {
 			return compared(t, of(result(id, before, half, tolerance)), of(result(id, after, half, tolerance))).Baseline.Changes[0].Status
 		}
-		if s := status(a, a); s != Same {
+		if s := status(a, a); s != gate.Same {
 			t.Fatalf("against itself: %s", s)
 		}
-		if status(high, low) == Worse {
+		if status(high, low) == gate.Worse {
 			t.Fatal("a smaller error is worse")
 		}
-		if status(low, high) == Worse && status(low, (high+1)/2) != Worse {
+		if status(low, high) == gate.Worse && status(low, (high+1)/2) != gate.Worse {
 			t.Fatal("a larger error than a worse one is not worse")
 		}
-		if high-low < 2*half*0.999 && status(low, high) != Same {
+		if high-low < 2*half*0.999 && status(low, high) != gate.Same {
 			t.Fatal("overlapping intervals differ")
 		}
 	})
@@ -258,10 +259,10 @@ func TestAComparisonSaysWhatItCouldHaveDetected(t *testing.T) {
 	}
 	r := compared(t, accuracy(0.9), accuracy(0.86))
 	c := r.Baseline.Changes[0]
-	if table := render(t, r, Table); c.Status != Same || !regexp.MustCompile(`-4.0 pt +6.0 pt +SAME`).MatchString(table) {
+	if table := render(t, r, Table); c.Status != gate.Same || !regexp.MustCompile(`-4.0 pt +6.0 pt +SAME`).MatchString(table) {
 		t.Errorf("%+v is shown as\n%s", c, table)
 	}
-	for fall, want := range map[float64]Status{0.99 * c.Detectable: Same, 1.01 * c.Detectable: Worse} {
+	for fall, want := range map[float64]gate.Status{0.99 * c.Detectable: gate.Same, 1.01 * c.Detectable: gate.Worse} {
 		if got := compared(t, accuracy(0.9), accuracy(0.9-fall)).Baseline.Changes[0].Status; got != want {
 			t.Errorf("a fall of %g is %s", fall, got)
 		}
@@ -277,7 +278,7 @@ func TestWordAccuracyOnAnotherPairIsNotCompared(t *testing.T) {
 		out := &checks.Outcome{Measures: []checks.Measure{measure("recovery/accuracy", accuracy, 0.01, 1000)}}
 		return New(checks.All(), checks.Settings{}, out, checks.Input{Words: words})
 	}
-	for labels, want := range map[string]Status{"aabbbc": Worse, "aaabcc": Incomparable, "aacc": Incomparable} {
+	for labels, want := range map[string]gate.Status{"aabbbc": gate.Worse, "aaabcc": gate.Incomparable, "aacc": gate.Incomparable} {
 		if got := compared(t, run(0.9, "aaabbc"), run(0.7, labels)).Baseline.Changes[0].Status; got != want {
 			t.Errorf("with the labels %s: %s, want %s", labels, got, want)
 		}
@@ -288,7 +289,7 @@ func TestALostFigureAsksForTheReferenceOnlyIfThatIsMissing(t *testing.T) {
 	run := func(kinds []string, ids ...string) *Report {
 		r := of()
 		for _, kind := range kinds {
-			r.Inputs = append(r.Inputs, Input{Kind: kind})
+			r.Inputs = append(r.Inputs, gate.Input{Kind: kind})
 		}
 		for _, id := range ids {
 			r.Results = append(r.Results, result(id, 0, 0, 1))
@@ -329,7 +330,7 @@ func TestAUsersCheckDeclaresItsGate(t *testing.T) {
 func TestOnlyAnotherReleaseOnTheSameInputIsExcused(t *testing.T) {
 	run := func(version, fingerprint string, results ...checks.Result) *Report {
 		r := of(results...)
-		r.Version, r.Inputs, r.Strict = version, []Input{{Kind: "set", Fingerprint: fingerprint}}, true
+		r.Version, r.Inputs, r.Strict = version, []gate.Input{{Kind: "set", Fingerprint: fingerprint}}, true
 		return r
 	}
 	theorem := result("concentration/distances", 2, 0, 1)

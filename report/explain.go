@@ -44,8 +44,9 @@ func groups() []group {
 	return []group{
 		{checks.NeedsSet, "Checks of an embedding set", "verify data FILE"},
 		{checks.NeedsReference, "Checks against an earlier embedding", "verify data FILE --reference OLD"},
-		{checks.NeedsEarlier, "Checks of each row against its earlier vector", "verify data FILE --ids IDS --baseline OLD.json"},
-		{checks.NeedsIDs, "Checks that need ids", "verify data FILE --ids IDS --baseline OLD.json"},
+		{checks.NeedsEarlier, "Checks of each row against its earlier vector", "verify data FILE --ids IDS --history DIR"},
+		{checks.NeedsIDs, "Checks that need ids", "verify data FILE --ids IDS --history DIR"},
+		{checks.NeedsTexts, "Checks that need texts", "verify data FILE --texts TEXTS"},
 		{checks.NeedsCorpus, "Checks of a search", "verify compress FILE"},
 		{checks.NeedsCodecs, "Checks of the codecs", "verify compress FILE"},
 		{checks.NeedsQueries, "Checks of the queries", "verify search FILE --queries FILE"},

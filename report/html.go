@@ -56,7 +56,8 @@ type card struct {
 	Plot                         template.HTML
 }
 
-func encodeHTML(b *bytes.Buffer, r *Report, _ bool) error {
+// execute writes one of the templates in page.html.
+func execute(b *bytes.Buffer, name string, data any) error {
 	flag := regexp.MustCompile(`\B--[a-z][a-z-]*`)
 	// prose sets the flags in a sentence as code, which also keeps each on one line.
 	prose := func(s string) template.HTML {
@@ -66,8 +67,12 @@ func encodeHTML(b *bytes.Buffer, r *Report, _ bool) error {
 	if err != nil {
 		return err
 	}
-	p := page{Summary: r.view().summary(), Style: template.CSS(pageStyle), Report: r, Cards: r.view().recallCards()}
-	for _, s := range r.view().sections() {
+	return t.ExecuteTemplate(b, name, data)
+}
+
+func encodeHTML(b *bytes.Buffer, r *Report, _ bool) error {
+	p := page{Summary: r.summary(), Style: template.CSS(pageStyle), Report: r, Cards: r.recallCards()}
+	for _, s := range r.sections() {
 		p.add(s)
 	}
 	if curve := learningCurve(r.Measures); len(curve.Series) > 0 {
@@ -76,7 +81,7 @@ func encodeHTML(b *bytes.Buffer, r *Report, _ bool) error {
 			Plot: template.HTML(chart.Inline(curve)),
 		})
 	}
-	return t.Execute(b, p)
+	return execute(b, "page", p)
 }
 
 func (p *page) add(s section) {
@@ -95,7 +100,7 @@ func (p *page) add(s section) {
 			if res.Plot != nil {
 				line.Anchor = fmt.Sprint("plot-", len(p.Evidence)+len(p.Cards)+1)
 				cards := &p.Cards
-				if v := p.Report.view(); len(v.Causes) > 0 && v.topic(*res) == checks.Soundness && v.Blocks(*res) {
+				if r := p.Report; len(r.Causes) > 0 && r.Rules[res.ID].Topic == checks.Soundness && r.blocks(*res) {
 					cards = &p.Evidence
 				}
 				*cards = append(*cards, card{
@@ -110,7 +115,7 @@ func (p *page) add(s section) {
 	switch {
 	case s.Rows[0].change != nil:
 		p.Above = append([]pageSection{shown}, p.Above...) // The comparison decides the run.
-	case s.Answers, s.Kind == "check" && !slices.ContainsFunc(p.Above, func(above pageSection) bool { return above.Answers }):
+	case s.Answers, (s.Kind == "check" || s.Kind == fitKind) && !slices.ContainsFunc(p.Above, func(above pageSection) bool { return above.Answers }):
 		p.Above = append(p.Above, shown)
 	default:
 		p.Below = append(p.Below, shown)

@@ -9,6 +9,7 @@ import (
 	"math"
 	"strings"
 
+	"example.com/embedverify/gate"
 	"example.com/embedverify/generators"
 	rowsummary "example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/display"
@@ -101,7 +102,7 @@ func inspectionLines(s *rowsummary.Summary) [][2]string {
 	if s.Dims > len(head) && len(head) > 0 {
 		head = append(head, "…")
 	}
-	classes := bySize(s.Labels)
+	classes := gate.BySize(s.Labels)
 	labels := "none"
 	if len(classes) > 0 {
 		labels = display.Join("; ", classesText(len(classes), classes[:min(len(classes), most)]), some(s.Unlabelled, "without a label"))

@@ -51,7 +51,7 @@ type junitMessage struct {
 }
 
 func encodeJUnit(b *bytes.Buffer, r *Report, _ bool) error {
-	s := r.view().summary()
+	s := r.summary()
 	suite := junitSuite{junitCounts: junitCounts{Name: "embedverify"}, Err: strings.Join(s.Warnings, "\n")}
 	var head []string
 	for _, p := range s.Points {
@@ -60,22 +60,27 @@ func encodeJUnit(b *bytes.Buffer, r *Report, _ bool) error {
 	for _, line := range slices.Concat(s.Leads, head) {
 		suite.Out += line + "\n"
 	}
-	if cause := r.view().firstCause(); cause != "" {
+	if cause := r.firstCause(); cause != "" && r.ExitCode() != 0 {
 		suite.add(junitCase{Name: "cause", Class: "embedverify", Failure: &junitMessage{cause, cause + "\n" + strings.Join(head, "\n")}})
 	}
 	for _, facts := range append(s.Inputs, s.Run) {
 		suite.Out += strings.Join(facts, ", ") + "\n"
 	}
-	for _, section := range r.view().sections() {
+	for _, section := range r.sections() {
 		for _, w := range section.Rows {
 			if section.Judged == "" {
 				suite.Out += display.Name(w.ID, w.Case) + ": " + figuresText(section, w) + "\n"
 				continue
 			}
-			suite.add(r.view().junitCase(section, w))
+			suite.add(r.junitCase(section, w))
 		}
 	}
-	if r.view().Idle() {
+	for _, why := range r.Decision.Reasons {
+		if why.Fails && why.ID == "" {
+			suite.add(junitCase{Name: "not compared: " + display.Text(why.Note), Class: "embedverify", Failure: &junitMessage{"not compared", display.Text(why.Note)}})
+		}
+	}
+	if r.idle() {
 		suite.add(junitCase{Name: "any check ran", Class: "embedverify", Error: &junitMessage{Message: r.Problems()[0], Text: r.Problems()[0]}})
 	}
 	b.WriteString(xml.Header)
@@ -86,14 +91,14 @@ func encodeJUnit(b *bytes.Buffer, r *Report, _ bool) error {
 	return err
 }
 
-func (v view) junitCase(s section, w row) junitCase {
+func (r *Report) junitCase(s section, w row) junitCase {
 	c := junitCase{Name: display.Name(w.ID, w.Case), Class: "embedverify." + strings.ToLower(s.Title), Out: figuresText(s, w)}
 	message := &junitMessage{Message: display.Join(": ", w.Badge.Word, w.Note)}
-	fails := w.result != nil && v.Blocks(*w.result)
+	fails := w.result != nil && r.blocks(*w.result)
 	if w.change != nil {
 		c.Class = "embedverify.baseline"
 		if fails = w.Blocks; fails {
-			message.Message = w.Badge.Word + ": " + newProblem(w.ID, w.Case, v.account(*w.change)).Text
+			message.Message = w.Badge.Word + ": " + newProblem(w.ID, w.Case, r.account(*w.change)).Text
 		}
 	}
 	// GitLab shows the text of the element, and not its attribute.

@@ -14,7 +14,7 @@ const Markdown Format = "markdown"
 var _ = register(Markdown, encoder{[]string{".md", ".markdown"}, encodeMarkdown})
 
 func encodeMarkdown(b *bytes.Buffer, r *Report, _ bool) error {
-	s := r.view().summary()
+	s := r.summary()
 	fmt.Fprintf(b, "## %s: %s\n\n", s.Badge.markdown(), markdownText(s.Line))
 	for _, lead := range s.Leads {
 		fmt.Fprintf(b, "%s\n\n", markdownText(lead))
@@ -25,11 +25,8 @@ func encodeMarkdown(b *bytes.Buffer, r *Report, _ bool) error {
 	for _, facts := range s.Inputs {
 		fmt.Fprintf(b, "%s\n\n", markdownText(strings.Join(facts, " · ")))
 	}
-	for _, a := range s.Answers {
-		fmt.Fprintf(b, "- %s **%s**: %s\n", a.Question, a.Badge.Word, markdownText(a.Detail))
-	}
 	if len(s.Problems) > 0 {
-		b.WriteString("\n### What failed, and what to try\n\n")
+		b.WriteString("### What failed, and what to try\n\n")
 	}
 	for _, p := range s.Problems {
 		fmt.Fprintf(b, "- **%s**: %s\n", markdownText(strings.TrimSpace(p.Name)), markdownText(p.Text))
@@ -43,7 +40,7 @@ func encodeMarkdown(b *bytes.Buffer, r *Report, _ bool) error {
 	for _, w := range s.Warnings {
 		fmt.Fprintf(b, "- %s\n", markdownText(w))
 	}
-	for _, section := range r.view().shown() {
+	for _, section := range r.shown() {
 		fmt.Fprintf(b, "\n### %s\n\n", section.Title)
 		markdownTable(b, section)
 	}

@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/gate"
 	"example.com/embedverify/internal/display"
 )
 
 // shown returns the tables of a terminal or of Markdown: all of them if the
 // report is verbose, and otherwise those that answer the question.
-func (v view) shown() []section {
-	if v.Verbose {
-		return v.sections()
+func (r *Report) shown() []section {
+	if r.Verbose {
+		return r.sections()
 	}
-	return tidy(append(v.recallSections(), v.overview(), v.predictionSection())...)
+	return tidy(append(r.recallSections(), r.overview("Checks", "check", false), r.overview(fitTitle, fitKind, true), r.predictionSection())...)
 }
 
 // A standing is one figure of a check, and how much it matters to the reader.
@@ -25,27 +26,30 @@ type standing struct {
 	weight float64
 }
 
-// overview has one line a check: that of its case or measure which matters most.
-func (v view) overview() section {
-	s := section{Title: "Checks", Kind: "check", Judged: "verdict"}
+// overview has one line for each check of the theory's fit, or for each other one: that of its case or measure which matters most.
+func (r *Report) overview(title, kind string, fit bool) section {
+	s := section{Title: title, Kind: kind, Judged: "verdict"}
 	s.Columns = []string{"measured", "expected", "error or value (99%)", "tolerance", "change", "detectable"}
 	var all []standing
-	for _, res := range v.Results {
-		all = append(all, v.resultStanding(res))
+	for _, res := range r.Results {
+		all = append(all, r.resultStanding(res))
 	}
-	for _, m := range v.Measures {
-		if w, ok := v.measureStanding(m); ok {
+	for _, m := range r.Measures {
+		if w, ok := r.measureStanding(m); ok {
 			all = append(all, w)
 		}
 	}
-	for _, c := range v.Changes() {
+	for _, c := range r.Changes() {
 		if c.After == nil {
 			w := standing{c.Check, newRow(c.Check, "", "", absent, absent, absent, absent), 0}
-			all = append(all, v.against(w, c))
+			all = append(all, r.against(w, c))
 		}
 	}
+	all = slices.DeleteFunc(all, func(w standing) bool {
+		return fit != (r.Rules[w.check].Topic == checks.Theory && (w.result == nil || !isTheorem(*w.result)))
+	})
 	// A run without a reference has no line for the checks that need one.
-	place := func(w standing) int { return slices.Index(v.Checks, w.check) }
+	place := func(w standing) int { return slices.Index(r.Checks, w.check) }
 	first := func(w standing) int {
 		return slices.IndexFunc(all, func(o standing) bool { return o.check == w.check })
 	}
@@ -53,10 +57,10 @@ func (v view) overview() section {
 		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(first(a), first(b)), cmp.Compare(b.weight, a.weight))
 	}), func(a, b standing) bool { return a.check == b.check }) {
 		w.Cells = append(w.Cells, absent, absent)[:len(s.Columns)]
-		if detects := v.resolution(w.check); detects != "" {
+		if detects := r.resolution(w.check); detects != "" {
 			w.Cells[len(s.Columns)-1] = detects
 		}
-		if v.Baseline != nil {
+		if r.Baseline != nil && !r.Baseline.History {
 			w.Cells[0], w.Cells[1] = absent, absent // The comparison takes their room.
 		}
 		s.Rows = append(s.Rows, w.row)
@@ -65,9 +69,9 @@ func (v view) overview() section {
 }
 
 // resolution returns the finest and the coarsest resolution of a theorem's cases, if it has any.
-func (v view) resolution(id string) string {
+func (r *Report) resolution(id string) string {
 	var all []float64
-	for _, res := range v.Results {
+	for _, res := range r.Results {
 		if res.ID == id && res.Resolution > 0 {
 			all = append(all, res.Resolution)
 		}
@@ -84,18 +88,20 @@ const (
 	unremarkable = iota
 	judged
 	undecided
-	excused
+	harmless
 	blocking
 )
 
-func (v view) resultStanding(res checks.Result) standing {
-	w := standing{check: res.ID, row: v.resultRow(res), weight: judged}
+func (r *Report) resultStanding(res checks.Result) standing {
+	w := standing{check: res.ID, row: r.resultRow(res), weight: judged}
 	w.Case, w.Cells = "", w.Cells[:4]
 	switch {
-	case v.Blocks(res):
+	case r.blocks(res):
 		w.weight = blocking
 	case res.Verdict == checks.Failed:
-		w.weight, w.Badge.Word = excused, "FAIL, excused"
+		if w.weight = harmless; r.Rules[res.ID].Counts() && r.Baseline != nil {
+			w.Badge.Word = "FAIL, as accepted"
+		}
 	case res.Verdict == checks.Inconclusive:
 		w.weight = undecided
 	case res.Verdict == checks.Rejected:
@@ -106,30 +112,32 @@ func (v view) resultStanding(res checks.Result) standing {
 	if res.Error != nil && *res.Error > 0 {
 		w.weight += 0.9 * *res.Error / (*res.Error + res.Tolerance)
 	}
-	if c, ok := v.Change(res); ok {
-		return v.against(w, c)
+	if c, ok := r.Change(res); ok {
+		return r.against(w, c)
 	}
 	return w
 }
 
 // measureStanding lets a measure stand for a check that has no result, or for one whose measure got worse.
-func (v view) measureStanding(m checks.Measure) (standing, bool) {
+func (r *Report) measureStanding(m checks.Measure) (standing, bool) {
 	value := display.Join(" ", measureCells(m)...)
 	w := standing{m.Check, newRow(m.Check, "", "", absent, absent, value, absent), unremarkable}
 	w.Badge = badge{"MEASURED", quiet}
-	at := slices.IndexFunc(v.Changes(), func(c Change) bool { return c.ID == m.ID && c.Case == m.Case && c.Was == "" })
+	at := slices.IndexFunc(r.Changes(), func(c gate.Change) bool { return c.ID == m.ID && c.Case == m.Case && c.Was == "" })
 	if at < 0 {
-		return w, slices.Contains(v.Checks, m.Check) && !isRecall(m)
+		return w, slices.Contains(r.Checks, m.Check) && !isRecall(m)
 	}
-	c := v.Changes()[at]
+	c := r.Changes()[at]
 	w.check, w.ID, w.Badge = c.Check, display.Text(c.Check), statusBadge(c.Status)
-	return v.against(w, c), true
+	return r.against(w, c), true
 }
 
 // against adds the comparison with the baseline. If that fails the run, it is the verdict shown.
-func (v view) against(w standing, c Change) standing {
-	w.Cells = append(w.Cells, changeCells(c)...)
-	if v.ChangeBlocks(c) && w.weight < blocking {
+func (r *Report) against(w standing, c gate.Change) standing {
+	if !r.Baseline.History || c.Status == gate.Worse {
+		w.Cells = append(w.Cells, changeCells(c)...)
+	}
+	if r.changeBlocks(c) && w.weight < blocking {
 		w.weight, w.Badge, w.Blocks = blocking, statusBadge(c.Status), true
 	}
 	return w

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/gate"
 	"example.com/embedverify/internal/display"
 )
 
@@ -20,40 +21,46 @@ func newProblem(id, name, text string) problem {
 	return problem{Name: display.Name(id, name), Text: display.Text(text)}
 }
 
-// problems puts damage first: a check of the theory that moves with it is only a symptom.
-func (v view) problems() []problem {
+// problems gives the reasons that fail the run, damage first: a check of the theory that moves with it is only a symptom.
+func (r *Report) problems() []problem {
 	var damage, rest []problem
-	add := func(check string, p problem) {
-		rules := v.Rules(check)
-		p.Explained = len(v.Causes) > 0 && v.BuiltIn(check) && !rules.Floor && slices.Contains(v.Damaged(), check)
+	for _, why := range r.Decision.Reasons {
+		text, fresh := r.explain(why)
+		if !why.Fails || !fresh {
+			continue
+		}
+		p, rules := newProblem(why.ID, why.Case, text), r.Rules[why.Check]
+		p.Explained = len(r.Causes) > 0 && !rules.Own && !rules.Floor && slices.Contains(r.Decision.Faulty(), why.Check)
 		if rules.Topic == checks.Soundness {
 			damage = append(damage, p)
 		} else {
 			rest = append(rest, p)
 		}
 	}
-	for _, c := range v.Changes() {
-		if v.ChangeBlocks(c) {
-			add(c.Check, newProblem(c.ID, c.Case, v.account(c)))
-		}
-	}
-	for _, res := range v.Results {
-		if c, ok := v.Change(res); v.Blocks(res) && (!ok || !v.ChangeBlocks(c)) {
-			add(res.ID, newProblem(res.ID, res.Case, v.why(res)))
-		}
-	}
 	return append(damage, rest...)
 }
 
-func (v view) whyIdle() string {
-	if len(v.Results) == 0 {
+// explain puts a reason into words. It is false for a result whose change has been explained already.
+func (r *Report) explain(why gate.Reason) (text string, fresh bool) {
+	if at := slices.IndexFunc(r.Changes(), func(c gate.Change) bool { return about(why, c) }); at >= 0 {
+		return r.account(r.Changes()[at]), true
+	}
+	if at := slices.IndexFunc(r.Results, func(res checks.Result) bool { return res.ID == why.ID && res.Case == why.Case }); at >= 0 {
+		c, compared := r.Change(r.Results[at])
+		return r.why(r.Results[at]), !compared || !r.changeBlocks(c)
+	}
+	return "not compared: " + why.Note, true
+}
+
+func (r *Report) whyIdle() string {
+	if len(r.Results) == 0 {
 		return "no check could run"
 	}
-	return display.Text("every selected check was skipped; " + v.Results[0].ID + ": " + v.Results[0].Note)
+	return display.Text("every selected check was skipped; " + r.Results[0].ID + ": " + r.Results[0].Note)
 }
 
 // why says why a result fails the run, and what to try.
-func (v view) why(res checks.Result) string {
+func (r *Report) why(res checks.Result) string {
 	figures := "error " + errorText(res) + ", tolerance " + gap(res.Unit, res.Tolerance)
 	if res.Error == nil {
 		figures = ""
@@ -63,8 +70,8 @@ func (v view) why(res checks.Result) string {
 		return display.Join("; ", "this control was not rejected, so the check has shown nothing", figures, res.Note)
 	case res.Verdict == checks.Skipped:
 		return "asked for, but not checked: " + res.Note
-	case res.Verdict == checks.Inconclusive && v.Rules(res.ID).Floor && *res.Error > res.Tolerance:
-		return "below your minimum, though within sampling error of it: " + cmp.Or(res.Note, figures)
+	case res.Verdict == checks.Inconclusive && r.Rules[res.ID].Floor:
+		return "not shown to meet your minimum, which is within sampling error: " + cmp.Or(res.Note, figures)
 	case res.Verdict == checks.Inconclusive:
 		return "inconclusive: " + cmp.Or(res.Note, figures)
 	}
@@ -72,21 +79,21 @@ func (v view) why(res checks.Result) string {
 }
 
 // account says what moved, and what to try.
-func (v view) account(c Change) string {
-	if c.After == nil || c.Status == Incomparable {
+func (r *Report) account(c gate.Change) string {
+	if c.After == nil || c.Status == gate.Incomparable {
 		return c.Note
 	}
-	rule, _, _ := v.Measure(c.ID)
+	rule, _, _ := r.RuleOf(c.ID)
 	moved, advice := "rose", rule.Rose
 	if c.After.Value < c.Before.Value {
 		moved, advice = "fell", rule.Fell
 	}
-	for _, res := range v.Results {
+	for _, res := range r.Results {
 		if c.Was == "" || res.ID != c.ID || res.Case != c.Case {
 			continue
 		}
 		// A theory check's advice is on how to fit the theory, not on what changed.
-		if moved, advice = "the error "+moved, ""; v.Rules(res.ID).Topic != checks.Theory {
+		if moved, advice = "the error "+moved, ""; r.Rules[res.ID].Topic != checks.Theory {
 			advice = res.Note
 		}
 	}
@@ -94,7 +101,7 @@ func (v view) account(c Change) string {
 }
 
 // show shows one of a change's figures: an error is a gap, and a measure a level.
-func show(c Change, x float64) string {
+func show(c gate.Change, x float64) string {
 	if c.Was != "" {
 		return gap(c.Unit, x)
 	}

@@ -19,7 +19,7 @@ func isRecall(m checks.Measure) bool { return m.Bytes > 0 }
 type recalls []checks.Measure
 
 // recalls returns those of the rows given, and then those of each forecast.
-func (v view) recalls() (list []recalls) {
+func (v *Report) recalls() (list []recalls) {
 	for _, m := range v.Measures {
 		if !isRecall(m) {
 			continue
@@ -61,7 +61,7 @@ func (r recalls) factors() (factors []int) {
 }
 
 // recallSections has a line for each codec, under the engines that it holds for, and as many rescoring factors side by side as a terminal has room for.
-func (v view) recallSections() (sections []section) {
+func (v *Report) recallSections() (sections []section) {
 	for _, r := range v.recalls() {
 		for factors := range slices.Chunk(r.factors(), 2) {
 			sections = append(sections, r.section(v.Settings.Search.WithDefaults().K, factors))
@@ -112,7 +112,7 @@ func (r recalls) byEngine() recalls {
 	return slices.SortedStableFunc(slices.Values(r), func(a, b checks.Measure) int { return cmp.Compare(first(a), first(b)) })
 }
 
-func (v view) recallCards() (cards []card) {
+func (v *Report) recallCards() (cards []card) {
 	s := v.Settings.Search.WithDefaults()
 	for i, r := range slices.DeleteFunc(v.recalls(), recalls.relevance) {
 		cards = append(cards, card{

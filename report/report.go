@@ -4,95 +4,76 @@ import (
 	"slices"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/gate/baseline"
-	"example.com/embedverify/gate/decision"
-	"example.com/embedverify/report/record"
+	"example.com/embedverify/gate"
+	"example.com/embedverify/internal/display"
 )
 
-// Version is the release of embedverify, which every report records.
-const Version = "0.2.0"
-
-// A Report is what one run found. It has the fields of [record.Report].
-type Report record.Report
-
-// The parts of a report, which package [record] describes.
-type (
-	Input      = record.Input
-	Class      = record.Class
-	Comparison = record.Comparison
-	Change     = record.Change
-	Reading    = record.Reading
-	Status     = record.Status
-)
-
-// The values of [record.Status].
-const (
-	Same         = record.Same
-	Better       = record.Better
-	Worse        = record.Worse
-	Lost         = record.Lost
-	Incomparable = record.Incomparable
-)
-
-// New returns the report of a run, given what [checks.Run] took and what it returned.
-func New(list []checks.Check, s checks.Settings, out *checks.Outcome, inputs ...checks.Input) *Report {
-	r := &Report{Version: Version, Settings: s.WithDefaults(), Checks: []string{}, Causes: []checks.Cause{}, Inputs: describe(inputs, out.Streamed)}
-	r.Settings.Progress = nil
-	builtIn := checks.All()
-	for _, c := range list {
-		r.Checks = append(r.Checks, c.ID)
-		if slices.ContainsFunc(builtIn, func(b checks.Check) bool { return b.ID == c.ID && b.Doc == c.Doc }) {
-			continue
-		}
-		if r.Own == nil {
-			r.Own = map[string]checks.Gate{}
-		}
-		r.Own[c.ID] = c.Gate
-	}
-	r.Results = append([]checks.Result{}, out.Results...)
-	r.Measures = append([]checks.Measure{}, out.Measures...)
-	r.Warnings = append([]string{}, out.Warnings...)
-	r.Answers = slices.Clone(out.Answers)
-	return r
+// A Report is the record of a run, with the means to write it.
+type Report struct {
+	*gate.Record
+	// Verbose makes the table and the Markdown show every case, note, measure and control.
+	Verbose bool `json:"-"`
 }
 
-func (r *Report) record() *record.Report { return (*record.Report)(r) }
+// New returns the decided report of a run, given what [checks.Run] took and what it returned.
+func New(list []checks.Check, s checks.Settings, out *checks.Outcome, inputs ...checks.Input) *Report {
+	r := gate.NewRecord(list, s, out, inputs...)
+	r.Decision = gate.Decide(r)
+	return &Report{Record: r}
+}
 
-// A view is a report, with the gate that says which of its parts fail the run.
-type view struct{ decision.Gate }
+// Load reads a report that was written as [JSON], by this release or an earlier one. It has the decision that was stored.
+func Load(path string) (*Report, error) {
+	r, err := gate.Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return &Report{Record: r}, nil
+}
 
-func (r *Report) view() view { return view{decision.Of(r.record())} }
+// Compare judges r against an earlier report: see [gate.Record.Compare].
+func (r *Report) Compare(earlier *Report) error { return r.Record.Compare(earlier.Record) }
 
 // ExitCode returns 2 if every check was skipped, 1 if the run failed, and otherwise 0.
-func (r *Report) ExitCode() int { return r.view().ExitCode() }
+func (r *Report) ExitCode() int { return r.Decision.ExitCode }
 
-// Verdict returns the verdict of the whole run. A run that did not fail is
-// inconclusive if a result that counts is, if nothing could be checked, or if a
-// figure could not be compared with the baseline.
-func (r *Report) Verdict() checks.Verdict { return r.view().Verdict() }
+// Verdict returns that of the whole run.
+func (r *Report) Verdict() checks.Verdict { return r.Decision.Verdict }
 
 // Problems returns a line for each reason that the exit code is not 0.
 func (r *Report) Problems() (lines []string) {
-	v := r.view()
-	if v.Idle() {
-		return []string{v.whyIdle()}
+	if r.idle() {
+		return []string{r.whyIdle()}
 	}
-	for _, p := range v.problems() {
-		lines = append(lines, p.Name+": "+p.Text)
+	for _, p := range r.problems() {
+		lines = append(lines, display.Join(": ", p.Name, p.Text))
 	}
 	return lines
 }
 
-// Admits returns an error that names a setting, if a run with settings s cannot
-// be compared with r. Seeds, sample sizes, twins and tolerances may differ.
-func (r *Report) Admits(s checks.Settings) error { return baseline.Admits(r.record(), s) }
+func (r *Report) idle() bool { return r.Decision.ExitCode == 2 }
 
-// Compare judges r against an earlier report. From then on r fails only on a
-// figure that got worse or was lost, and on a failure that the baseline cannot speak
-// for: a control, a user's minimum, or a check that it did not judge.
-//
-// It is an error if the settings differ as [Report.Admits] describes, or if the
-// two reports have no figure in common.
-func (r *Report) Compare(earlier *Report) error {
-	return baseline.Compare(r.record(), earlier.record())
+// blocks reports whether a result fails the run by its own verdict.
+func (r *Report) blocks(res checks.Result) bool {
+	return slices.ContainsFunc(r.Decision.Reasons, func(why gate.Reason) bool {
+		return why.Fails && !why.OfChange() && why.ID == res.ID && why.Case == res.Case
+	})
+}
+
+// changeBlocks reports whether a change from the baseline fails the run.
+func (r *Report) changeBlocks(c gate.Change) bool {
+	return slices.ContainsFunc(r.Decision.Reasons, func(why gate.Reason) bool { return why.Fails && about(why, c) })
+}
+
+// about reports whether a reason is that of a change. A measure may share its id with a check.
+func about(why gate.Reason, c gate.Change) bool {
+	return why.OfChange() && why.ID == c.ID && why.Case == c.Case && why.Note == c.Note && c.Status != gate.Same && c.Status != gate.Better
+}
+
+// isTheorem reports whether a result is of generated cases, and not of the user's input.
+func isTheorem(res checks.Result) bool { return res.Unit == checks.Allowance }
+
+// isFit reports whether a result says how well the theory fits the user's input.
+func (r *Report) isFit(res checks.Result) bool {
+	return r.Rules[res.ID].Topic == checks.Theory && !isTheorem(res)
 }

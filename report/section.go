@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/gate/decision"
+	"example.com/embedverify/gate"
 	"example.com/embedverify/internal/display"
 )
 
@@ -32,7 +32,7 @@ type row struct {
 	// Blocks marks a row that fails the run. Its note is among the problems.
 	Blocks bool
 	result *checks.Result
-	change *Change
+	change *gate.Change
 }
 
 // A badge is a verdict or a status, in the word and colour that show it.
@@ -58,8 +58,8 @@ func verdictBadge(v checks.Verdict) badge {
 	return badge{strings.ToUpper(strings.ReplaceAll(display.Text(string(v)), "-", " ")), tones[v]}
 }
 
-func statusBadge(s Status) badge {
-	tones := map[Status]tone{Same: good, Better: good, Worse: bad, Lost: bad, Incomparable: unsure}
+func statusBadge(s gate.Status) badge {
+	tones := map[gate.Status]tone{gate.Same: good, gate.Better: good, gate.Worse: bad, gate.Lost: bad, gate.Incomparable: unsure}
 	return badge{strings.ToUpper(display.Text(string(s))), tones[s]}
 }
 
@@ -69,13 +69,17 @@ func isControl(res checks.Result) bool {
 
 func isPrediction(m checks.Measure) bool { return m.TrainSize > 0 }
 
+// The checks of the theory stand apart from those for damage.
+const fitTitle, fitKind = "Fit of the theory", "fit of the theory"
+
 // sections returns every table.
-func (v view) sections() []section {
-	return tidy(append(v.recallSections(),
-		v.resultSection("Theorems", "theorem", func(res checks.Result) bool { return !isControl(res) && decision.IsTheorem(res) }),
-		v.resultSection("Checks", "check", func(res checks.Result) bool { return !isControl(res) && !decision.IsTheorem(res) }),
-		v.resultSection("Controls", "control", isControl),
-		v.predictionSection(), v.measureSection(), v.baselineSection())...)
+func (r *Report) sections() []section {
+	return tidy(append(r.recallSections(),
+		r.resultSection("Theorems", "theorem", func(res checks.Result) bool { return !isControl(res) && isTheorem(res) }),
+		r.resultSection("Checks", "check", func(res checks.Result) bool { return !isControl(res) && !isTheorem(res) && !r.isFit(res) }),
+		r.resultSection(fitTitle, fitKind, func(res checks.Result) bool { return !isControl(res) && r.isFit(res) }),
+		r.resultSection("Controls", "control", isControl),
+		r.predictionSection(), r.measureSection(), r.baselineSection())...)
 }
 
 // tidy returns the tables that have rows, without their empty columns.
@@ -103,46 +107,46 @@ func newRow(id, name, note string, cells ...string) row {
 	return row{ID: display.Text(id), Case: display.Text(name), Note: display.Text(note), Cells: cells}
 }
 
-func (v view) resultSection(title, kind string, keep func(checks.Result) bool) section {
+func (r *Report) resultSection(title, kind string, keep func(checks.Result) bool) section {
 	s := section{
 		Title: title, Kind: kind, Judged: "verdict",
 		Columns: []string{"measured", "expected", "error (99%)", "tolerance", "margin"},
 	}
-	for _, res := range v.Results {
+	for _, res := range r.Results {
 		if keep(res) {
-			s.Rows = append(s.Rows, v.resultRow(res))
+			s.Rows = append(s.Rows, r.resultRow(res))
 		}
 	}
 	return s
 }
 
-func (v view) resultRow(res checks.Result) row {
+func (r *Report) resultRow(res checks.Result) row {
 	tolerance, margin := absent, absent
 	if res.Error != nil {
 		tolerance, margin = gap(res.Unit, res.Tolerance), signed(bare(res.Unit, res.Tolerance-*res.Error))
 	}
 	w := newRow(res.ID, res.Case, res.Note,
 		optional(res.Unit, res.Measured), optional(res.Unit, res.Expected), errorText(res), tolerance, margin)
-	c, compared := v.Change(res)
-	worse := compared && c.Status == Worse
-	w.Badge, w.Blocks, w.result = verdictBadge(res.Verdict), v.Blocks(res) || worse && v.topic(res) != checks.Theory, &res
+	c, compared := r.Change(res)
+	worse := compared && c.Status == gate.Worse
+	w.Badge, w.Blocks, w.result = verdictBadge(res.Verdict), r.blocks(res) || worse && !r.isFit(res), &res
 	switch {
-	case v.Blocks(res):
+	case r.blocks(res):
 		w.Badge.Tone = bad
 	case res.Verdict == checks.Failed && !worse:
-		w.Badge.Tone = unsure // It is excused.
+		w.Badge.Tone = unsure // It does not fail the run.
 	}
 	return w
 }
 
-func (v view) measureSection() section {
+func (r *Report) measureSection() section {
 	s := section{Title: "Measures", Kind: "measure", Columns: []string{"value", "interval (99%)"}}
 	first := func(m checks.Measure) int {
-		return slices.IndexFunc(v.Measures, func(o checks.Measure) bool { return o.ID == m.ID })
+		return slices.IndexFunc(r.Measures, func(o checks.Measure) bool { return o.ID == m.ID })
 	}
 	together := func(a, b checks.Measure) int { return first(a) - first(b) }
-	for _, m := range slices.SortedStableFunc(slices.Values(v.Measures), together) {
-		if slices.ContainsFunc(v.Results, func(res checks.Result) bool { return strings.HasSuffix(res.Note, m.Note) }) {
+	for _, m := range slices.SortedStableFunc(slices.Values(r.Measures), together) {
+		if slices.ContainsFunc(r.Results, func(res checks.Result) bool { return strings.HasSuffix(res.Note, m.Note) }) {
 			m.Note = "" // Once is enough.
 		}
 		if !isPrediction(m) && !isRecall(m) {
@@ -165,12 +169,12 @@ func measureCells(m checks.Measure) []string {
 	return []string{level(m.Unit, m.Value), interval(m.Unit, m.Low, m.High)}
 }
 
-func (v view) predictionSection() section {
+func (r *Report) predictionSection() section {
 	s := section{
 		Title: "Predictions", Kind: "training rows",
 		Columns: []string{"gamma", "bandwidth", "threshold", "accuracy", "interval (99%)"},
 	}
-	for _, m := range v.Measures {
+	for _, m := range r.Measures {
 		if !isPrediction(m) {
 			continue
 		}
@@ -184,32 +188,32 @@ func (v view) predictionSection() section {
 	return s
 }
 
-func (v view) baselineSection() section {
+func (r *Report) baselineSection() section {
 	s := section{
 		Title: "Against the baseline", Kind: "against the baseline", Judged: "status",
 		Columns: []string{"before", "after", "allowed", "change", "detectable"},
 	}
-	for _, c := range v.Changes() {
+	for _, c := range r.Changes() {
 		after, allowed, note := absent, absent, c.Note
 		if c.After != nil {
 			after, allowed = show(c, c.After.Value), gap(c.Unit, c.Allowed)
-			if by := c.After.Value - c.Before.Value; c.Status == Same && max(by, -by) > c.Allowed {
+			if by := c.After.Value - c.Before.Value; c.Status == gate.Same && max(by, -by) > c.Allowed {
 				note = "the intervals overlap, so this may be chance"
 			}
 		}
-		if c.Status == Same && c.Was == checks.Failed {
+		if c.Status == gate.Same && c.Was == checks.Failed {
 			note = display.Join("; ", "it failed in the baseline too", note)
 		}
 		w := newRow(c.ID, c.Case, note, append([]string{show(c, c.Before.Value), after, allowed}, changeCells(c)...)...)
-		w.Badge, w.Blocks, w.change = statusBadge(c.Status), v.ChangeBlocks(c), &c
+		w.Badge, w.Blocks, w.change = statusBadge(c.Status), r.changeBlocks(c), &c
 		s.Rows = append(s.Rows, w)
 	}
 	return s
 }
 
 // changeCells shows how far a figure moved, and the least move that the run could have detected.
-func changeCells(c Change) []string {
-	if c.After == nil || c.Status == Incomparable {
+func changeCells(c gate.Change) []string {
+	if c.After == nil || c.Status == gate.Incomparable {
 		return []string{absent, absent}
 	}
 	by := math.Round((c.After.Value-c.Before.Value)*1e12) / 1e12 // Less is the rounding of sums in another order.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/gate/baseline"
+	"example.com/embedverify/gate"
 	"example.com/embedverify/internal/display"
 )
 
@@ -20,45 +20,54 @@ type summary struct {
 	Points   []point
 	Problems []problem
 	// Accept says how to take the run as the new baseline, if it differs from the old for no known cause.
-	Accept  string
-	Answers []answer
+	Accept string
 	// Inputs has a line of facts for each input, and Run those of the run.
 	Inputs   [][]string
 	Run      []string
 	Warnings []string
 }
 
-func (v view) summary() summary {
+func (r *Report) summary() summary {
 	s := summary{
-		Badge: verdictBadge(v.Verdict()), Line: cmp.Or(v.firstCause(), v.line()), Leads: texts(v.Answers), Points: v.points(),
-		Problems: v.problems(), Answers: v.answers(), Run: v.runFacts(), Warnings: texts(v.Warnings),
+		Badge: verdictBadge(r.Verdict()), Line: cmp.Or(r.firstCause(), r.line()), Leads: texts(r.Answers), Points: r.points(),
+		Problems: r.problems(), Run: r.runFacts(), Warnings: texts(r.Warnings),
 	}
-	for _, in := range v.Inputs {
+	for _, in := range r.Inputs {
 		s.Inputs = append(s.Inputs, facts(in))
 	}
-	if len(v.Causes) == 0 && slices.ContainsFunc(v.Changes(), func(c Change) bool { return c.Status == Worse }) {
-		s.Accept = "If the change is intended, make a new baseline: " + baseline.Refresh
+	if len(r.Causes) == 0 && r.ExitCode() != 0 && slices.ContainsFunc(r.Changes(), func(c gate.Change) bool { return c.Status == gate.Worse }) {
+		s.Accept = "If the change is meant, make a new baseline: run without --baseline, and with --out FILE.json"
+		if r.Baseline.History {
+			s.Accept = "If the change is meant, run again with --accept"
+		}
 	}
-	judged := slices.ContainsFunc(v.Results, func(res checks.Result) bool { return !v.Advisory(res) })
-	if !judged && v.Baseline == nil && v.ExitCode() == 0 {
+	judged := slices.ContainsFunc(r.Results, func(res checks.Result) bool { return r.Rules[res.ID].Counts() })
+	switch {
+	case r.ExitCode() != 0:
+	case slices.ContainsFunc(r.Decision.Reasons, func(why gate.Reason) bool { return why.Accepted }):
+		s.Badge = badge{"ACCEPTED", unsure}
+	case !judged && r.Baseline == nil:
 		s.Badge = badge{"MEASURED", quiet} // Nothing could have failed the run, so it has not passed.
 	}
 	return s
 }
 
-// omitted names what was not compared with the baseline, with each reason once.
-func (v view) omitted() []string {
-	if v.Baseline == nil {
-		return nil
-	}
+// omitted names what was not compared, with each reason once.
+func (r *Report) omitted() []string {
 	var reasons byReason
-	for _, c := range v.Changes() {
-		if c.Status == Incomparable {
+	for _, c := range r.Changes() {
+		if c.Status == gate.Incomparable {
 			reasons.add(c.ID, c.Note)
 		}
 	}
-	return append(reasons.lines(), v.Baseline.Omitted...)
+	lines := append(reasons.lines(), r.Uncompared...)
+	if r.Baseline != nil {
+		lines = append(lines, r.Baseline.Omitted...)
+	}
+	return lines
 }
+
+func asFlag(option string) string { return "--" + option }
 
 // byReason gathers names under their reasons, in the order in which those first came.
 type byReason struct {
@@ -84,18 +93,18 @@ func (b *byReason) lines() (lines []string) {
 }
 
 // runFacts gives the seed, and the settings that differ from the defaults and change the figures.
-func (v view) runFacts() []string {
-	facts := []string{fmt.Sprint("seed ", v.Settings.Seed)}
-	usual := baseline.Shaping(checks.Settings{})
-	for _, setting := range baseline.Shaping(v.Settings) {
+func (r *Report) runFacts() []string {
+	facts := []string{fmt.Sprint("seed ", r.Settings.Seed)}
+	usual := gate.Shaping(checks.Settings{}, asFlag)
+	for _, setting := range gate.Shaping(r.Settings, asFlag) {
 		if !slices.Contains(usual, setting) {
 			facts = append(facts, setting)
 		}
 	}
-	if v.Settings.NewModel {
+	if r.Settings.NewModel {
 		facts = append(facts, "--new-model")
 	}
-	if v.Strict {
+	if r.Strict {
 		facts = append(facts, "--strict")
 	}
 	return facts
@@ -104,9 +113,9 @@ func (v view) runFacts() []string {
 // A tally counts results by verdict.
 type tally map[checks.Verdict]int
 
-func (v view) tally(keep func(checks.Result) bool) tally {
+func (r *Report) tally(keep func(checks.Result) bool) tally {
 	t := tally{}
-	for _, res := range v.Results {
+	for _, res := range r.Results {
 		if keep(res) {
 			t[res.Verdict]++
 		}
@@ -127,32 +136,49 @@ func (t tally) String() string {
 		some(t[checks.Passed], "passed"), some(t[checks.Skipped], "skipped"))
 }
 
-func (v view) line() string {
-	t := v.tally(func(res checks.Result) bool { return !v.Advisory(res) })
+// line sums up a run that has no cause to name.
+func (r *Report) line() string {
+	t := r.tally(func(res checks.Result) bool { return r.Rules[res.ID].Counts() || isControl(res) })
 	controls := ""
 	if n := t[checks.Rejected] + t[checks.NotRejected]; n > 0 {
 		controls = fmt.Sprintf("%d of %s rejected", t[checks.Rejected], plural(n, "control", "controls"))
 	}
 	switch {
-	case v.Idle():
-		return display.Join(": ", "no check could run", t.String())
-	case v.Baseline == nil && len(v.Results) == 0:
-		return plural(len(v.Measures), "figure", "figures") + ", with no claim to pass or fail"
-	case v.Baseline == nil:
-		return cmp.Or(display.Join("; ", t.String(), controls), "no check here can fail the run")
+	case r.idle():
+		return display.Join(": ", "no check could run", r.tally(func(checks.Result) bool { return true }).String())
+	case r.Baseline == nil && len(r.Results) == 0:
+		return plural(len(r.Measures), "metric", "metrics") + ", with no claim to pass or fail"
 	}
-	n := map[Status]int{}
-	for _, c := range v.Changes() {
+	return cmp.Or(display.Join("; ", r.soundness(), r.moves(), t.String(), controls), "no check here can fail the run")
+}
+
+// soundness says that no damage was found, if checks for it ran and none of them gives a reason to fail.
+func (r *Report) soundness() string {
+	sound := func(id string) bool { return r.Rules[id].Topic == checks.Soundness && !r.Rules[id].Floor }
+	t := r.tally(func(res checks.Result) bool { return sound(res.ID) })
+	switch {
+	case t[checks.Passed] == 0 || r.unexplained() || slices.ContainsFunc(r.Decision.Faulty(), sound):
+		return ""
+	case t[checks.Failed] > 0:
+		return "no more damage than was accepted before"
+	case r.BadRowCount > 0:
+		return "no damage was found beyond the tolerances"
+	}
+	return "no damage was found"
+}
+
+// moves counts the changes from a baseline.
+func (r *Report) moves() string {
+	n := map[gate.Status]int{}
+	for _, c := range r.Changes() {
 		n[c.Status]++
 	}
-	moved := display.Join(", ", some(n[Worse], "worse"), some(n[Lost], "lost"), some(n[Incomparable], "not comparable"),
-		some(n[Same]+n[Better], "no worse"))
-	open := v.tally(func(res checks.Result) bool {
-		_, compared := v.Change(res)
-		return v.Blocks(res) || !v.Advisory(res) && (res.Verdict == checks.Inconclusive || res.Verdict == checks.Passed && !compared)
-	})
-	if moved != "" {
-		moved = "against the baseline, " + moved
+	moved := display.Join(", ", some(n[gate.Worse], "worse"), some(n[gate.Lost], "lost"), some(n[gate.Incomparable], "not comparable"))
+	switch {
+	case len(n) == 0 || moved == "" && r.Baseline.History:
+		return ""
+	case r.Baseline.History:
+		return "against the last accepted run, " + moved
 	}
-	return display.Join("; ", moved, open.String(), controls)
+	return "against the baseline, " + display.Join(", ", moved, some(n[gate.Same]+n[gate.Better], "no worse"))
 }

@@ -25,37 +25,36 @@ const (
 )
 
 func encodeTable(b *bytes.Buffer, r *Report, colour bool) error {
-	v := r.view()
-	s, sections := v.summary(), v.shown()
+	s, sections := r.summary(), r.shown()
 	t, body := terminal{b, colour}, terminal{&bytes.Buffer{}, colour}
 	body.context(s)
 	for _, section := range sections {
 		body.line("")
-		if err := body.section(section, v.Verbose); err != nil {
+		if err := body.section(section, r.Verbose); err != nil {
 			return err
 		}
 	}
 	t.headline(s)
 	room := math.MaxInt
 	// The warnings share the screen. A table that overflows it anyway holds nothing back.
-	if used := body.lines(); !v.Verbose && used < screen {
+	if used := body.lines(); !r.Verbose && used < screen {
 		room = screen - used - len(s.Warnings)
 	}
 	said := map[string]bool{}
 	var problems []string
 	for _, p := range s.Problems {
-		if v.Verbose || !p.Explained {
+		if r.Verbose || !p.Explained {
 			problems = append(problems, display.Join(": ", p.Name, unsaid(p.Text, said)))
 		}
 	}
 	withheld := len(s.Problems) - len(problems) + t.items("  - ", problems, room-t.lines()-3, 1)
 	t.hanging("", s.Accept)
 	b.Write(body.Bytes())
-	if !v.Verbose {
+	if !r.Verbose {
 		if room != math.MaxInt {
 			room = screen - len(s.Warnings)
 		}
-		if room -= t.lines(); len(v.Causes) > 0 {
+		if room -= t.lines(); len(r.Causes) > 0 {
 			room = 0 // Beside a known cause, other advice would only mislead.
 		}
 		t.footnotes(notes(sections, s.Problems), withheld, room)
@@ -74,16 +73,9 @@ func (t terminal) headline(s summary) {
 	}
 }
 
-// context answers each question, and says what was read.
+// context says what was read.
 func (t terminal) context(s summary) {
 	t.line("")
-	width := 0
-	for _, a := range s.Answers {
-		width = max(width, len(a.Question))
-	}
-	for _, a := range s.Answers {
-		t.badged(pad(a.Question, width+2), a.Badge, ": "+a.Detail)
-	}
 	lines := slices.Clone(s.Inputs)
 	if len(lines) == 0 {
 		lines = append(lines, nil)

@@ -11,12 +11,16 @@
 package verifytest
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"strings"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"example.com/embedverify/checks"
-	"example.com/embedverify/gate/pipeline"
+	"example.com/embedverify/gate"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/report"
@@ -46,6 +50,9 @@ type Options struct {
 	Verbose bool
 	// Baseline is the path of an earlier JSON report. With one, only what has got worse fails the test.
 	Baseline string
+	// History is the folder of earlier runs, which the first makes. Accept takes this run's rows into it, whatever has changed.
+	History string
+	Accept  bool
 	// Out lists files to save the report in, each in the format of its extension.
 	Out []string
 	// BadRows is a .csv or .jsonl file to list the bad rows in.
@@ -62,36 +69,48 @@ func Run(t TB, in checks.Input, o Options) *report.Report {
 		err = r.Write(&table, report.Table)
 	}
 	if err != nil {
-		t.Fatalf("verifytest: %s", inGoTerms(pipeline.Message(err)))
+		t.Fatalf("verifytest: %s", report.Message(err))
 		return nil
 	}
-	t.Logf("\n%s", inGoTerms(table.String()))
+	t.Logf("\n%s", table.String())
 	for _, warning := range r.Warnings {
-		t.Logf("warning: %s", inGoTerms(display.Text(warning)))
+		t.Logf("warning: %s", display.Text(warning))
 	}
 	for _, problem := range r.Problems() {
-		t.Errorf("%s", inGoTerms(problem))
+		t.Errorf("%s", problem)
 	}
 	return r
 }
 
 func run(ctx context.Context, in checks.Input, o Options) (*report.Report, error) {
-	p, err := pipeline.New(pipeline.Options{
+	files := report.Files{Reports: o.Out, BadRows: o.BadRows}
+	run, err := files.Start(ctx, gate.Options{
 		Settings: o.Settings, Own: o.Checks, Only: o.Only, Skip: o.Skip, Lacks: lacking(in), IDs: in.Set != nil && in.Set.IDs != nil,
-		Strict: o.Strict, Verbose: o.Verbose, Baseline: o.Baseline, Out: o.Out, BadRows: o.BadRows,
-	})
+		Strict: o.Strict, Baseline: o.Baseline, History: o.History, Accept: o.Accept, Spell: field,
+	}, nil)
 	if err != nil {
 		return nil, err
 	}
+	defer run.Close()
 	in.Set, in.Reference = named(in.Set, "Input.Set"), named(in.Reference, "Input.Reference")
-	if _, err := p.Run(ctx, in); err != nil {
+	if _, err := run.Check(ctx, in); err != nil {
 		return nil, err
 	}
-	r, err := p.Report(ctx)
-	if err != nil {
-		return nil, err
+	return files.Finish(ctx, run, o.Verbose)
+}
+
+// field returns the one that sets an option in a test.
+func field(option string) string {
+	name := strings.ReplaceAll(cases.Title(language.English).String(option), "-", "")
+	switch option {
+	case "only", "skip", "history", "accept":
+		return "Options." + name
+	case "groups", "texts":
+		return "Set." + name
+	case "k", "metric", "min-recall":
+		return "Settings.Search." + name
 	}
-	return r, p.Save(r)
+	return cmp.Or(map[string]string{"ids": "Set.IDs", "reference": "Input.Reference", "tolerance": "Settings.Tolerances", "ngrams": "Settings.NGrams"}[option], "Settings."+name)
 }
 
 // named gives a set that has no name one for the messages.
@@ -109,8 +128,9 @@ func lacking(in checks.Input) map[checks.Need]string {
 	lacks := map[checks.Need]string{
 		checks.NeedsSet:        "Input.Set",
 		checks.NeedsReference:  "Input.Set and Input.Reference",
-		checks.NeedsEarlier:    "Input.Set and Input.Reference, or a Set with IDs and a baseline",
-		checks.NeedsIDs:        "an Input.Set with IDs, and Input.Reference or a baseline",
+		checks.NeedsEarlier:    "Input.Set and Input.Reference, or a Set with IDs and a history or a baseline",
+		checks.NeedsIDs:        "an Input.Set with IDs, and a history, a baseline or Input.Reference",
+		checks.NeedsTexts:      "an Input.Set with Texts",
 		checks.NeedsCorpus:     "Input.Corpus",
 		checks.NeedsCodecs:     "an Input.Corpus with no Reference",
 		checks.NeedsQueries:    "a corpus with Queries",

@@ -11,10 +11,9 @@ import (
 	"slices"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/gate/decision"
-	"example.com/embedverify/gate/pipeline"
+	"example.com/embedverify/gate"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/report/record"
+	"example.com/embedverify/report"
 )
 
 // beyondRows lists the checks that are no part of the row gate. They name no row, and cost far more.
@@ -38,12 +37,12 @@ func judge(ctx context.Context, night *generators.Night, reference bool, skip []
 	in, baseline := checks.Input{Set: night.After, Reference: night.Before}, ""
 	if !reference {
 		in.Reference, baseline = nil, filepath.Join(dir, "baseline.json")
-		if _, err := runGate(ctx, checks.Input{Set: night.Before}, pipeline.Options{Skip: skip, Out: []string{baseline}}); err != nil {
+		if _, err := runGate(ctx, checks.Input{Set: night.Before}, gate.Options{Skip: skip}, report.Files{Reports: []string{baseline}}); err != nil {
 			return m, err
 		}
 	}
 	badRows := filepath.Join(dir, "bad.csv")
-	r, err := runGate(ctx, in, pipeline.Options{Skip: skip, Baseline: baseline, BadRows: badRows})
+	r, err := runGate(ctx, in, gate.Options{Skip: skip, Baseline: baseline}, report.Files{BadRows: badRows})
 	if err != nil {
 		return m, err
 	}
@@ -55,29 +54,31 @@ func judge(ctx context.Context, night *generators.Night, reference bool, skip []
 	for k := 1; k < len(records); k++ {
 		m.listed = append(m.listed, records[k][1])
 	}
-	m.failed, m.causes = decision.Of(r).Failed(), r.Causes
+	for _, why := range r.Decision.Reasons {
+		if why.Fails {
+			m.failed = append(m.failed, why.ID)
+		}
+	}
+	m.causes = r.Causes
 	return m, err
 }
 
-func runGate(ctx context.Context, in checks.Input, o pipeline.Options) (*record.Report, error) {
+func runGate(ctx context.Context, in checks.Input, o gate.Options, files report.Files) (*report.Report, error) {
 	o.IDs, o.Lacks = true, map[checks.Need]string{}
 	for _, c := range checks.All() {
 		if !in.Has(c.Needs) {
 			o.Lacks[c.Needs] = "more input"
 		}
 	}
-	p, err := pipeline.New(o)
+	run, err := files.Start(ctx, o, nil)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := p.Run(ctx, in); err != nil {
+	defer run.Close()
+	if _, err := run.Check(ctx, in); err != nil {
 		return nil, err
 	}
-	r, err := p.Report(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return (*record.Report)(r), p.Save(r)
+	return files.Finish(ctx, run, false)
 }
 
 // mistake says how the gate was wrong about a night, or returns "". It must

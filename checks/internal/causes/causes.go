@@ -1,10 +1,11 @@
-// Package causes asks the checks that failed what they can say of the cause.
+// Package causes gathers what the checks of a session can say of the causes of a failure, and of the bad rows.
 package causes
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"example.com/embedverify/checks/internal/check"
@@ -12,85 +13,131 @@ import (
 	"example.com/embedverify/internal/rowcheck/diagnose"
 )
 
-// A Stage says how telling a check's evidence is. A row keeps the first cause that it is given.
-type Stage int
-
-const (
-	// Background brings no charge, and is heard before any other stage that is.
-	Background Stage = iota
-	// Certain evidence needs no judgement, as that a row is all zeros.
-	Certain
-	// Compared evidence comes from a row's earlier vector.
-	Compared
-	// Repeated evidence is that many rows are one vector.
-	Repeated
-	// Alone evidence sets a row against the others.
-	Alone
-	// WholeSet evidence names no row in particular.
-	WholeSet
-	// Last is for the rows that are bad for no known reason.
-	Last
-)
-
-// A Witness brings the charges that a failed check supports.
-type Witness func(context.Context, *check.Pass, *diagnose.Docket) error
-
-type summons struct {
-	ids     []string
-	stage   Stage
-	witness Witness
-}
-
-// witnesses is filled while the families are initialised, and never changes after.
-var witnesses []summons
-
-// Register has a witness heard whenever one of the checks fails. A check's file calls it in a declaration.
-func Register(stage Stage, w Witness, ids ...string) struct{} {
-	witnesses = append(witnesses, summons{ids, stage, w})
-	return struct{}{}
-}
-
-// Diagnose hears the witnesses of the failed checks, the most telling first.
-func Diagnose(ctx context.Context, in check.Input, s check.Settings, failed []string) (check.Diagnosis, error) {
-	out := check.Diagnosis{Causes: []check.Cause{}, BadRows: slices.Values([]check.BadRow{})}
-	heard := slices.DeleteFunc(slices.Clone(witnesses), func(w summons) bool {
-		return w.stage != Background && !slices.ContainsFunc(w.ids, func(id string) bool { return slices.Contains(failed, id) })
-	})
-	if in.Set == nil || !slices.ContainsFunc(heard, func(w summons) bool { return w.stage != Background }) {
-		return out, nil
+// Diagnose names the causes that the failed checks find. It also lists the rows that any check knows to be bad.
+func Diagnose(ctx context.Context, s *check.Session, failed []string) (check.Diagnosis, error) {
+	var faults, known []step
+	var apart []check.Cause
+	for _, c := range s.Checks {
+		fails := slices.Contains(failed, c.ID)
+		for _, d := range check.DetectorsOf(c) {
+			if fails {
+				faults = append(faults, step{c, d})
+			}
+			if d.Certain {
+				known = append(known, step{c, d})
+			}
+		}
+		for _, cause := range s.Causes(c.ID) {
+			switch {
+			case !fails:
+			case c.Needs.OfSet() && cause.BadRows != nil:
+				faults = append(faults, step{c, reported(cause)})
+			default:
+				apart = append(apart, cause)
+			}
+		}
 	}
-	slices.SortStableFunc(heard, func(a, b summons) int { return cmp.Or(cmp.Compare(a.stage, b.stage), slices.Compare(a.ids, b.ids)) })
-	var docket *diagnose.Docket
-	_, err := check.Do(ctx, "diagnose", s, in, func(p *check.Pass) (err error) {
-		docket, err = hear(ctx, p, heard)
-		return err
-	})
+	d, err := detect(ctx, s, faults, known)
 	if err != nil {
-		return out, err
+		return check.Diagnosis{}, err
 	}
-	for _, f := range docket.Findings() {
-		out.Causes = append(out.Causes, check.Cause{Cause: string(f.Cause), Rows: f.Rows, Note: f.Note, Advice: f.Cause.Advice()})
-	}
-	out.BadRows = func(yield func(check.BadRow) bool) {
-		docket.BadRows(func(r diagnose.BadRow) bool {
-			return yield(check.BadRow{Row: r.Row, ID: r.ID, Cause: string(r.Cause), Detail: r.Detail})
-		})
-	}
-	return out, nil
+	return join(d, apart), nil
 }
 
-func hear(ctx context.Context, p *check.Pass, heard []summons) (*diagnose.Docket, error) {
+// A step is a detector, and the check that brought it.
+type step struct {
+	check check.Check
+	check.Detector
+}
+
+// detect runs the detectors of the faults, the most telling first, and then those of the rows that are known to be bad. It is nil if there are none.
+func detect(ctx context.Context, s *check.Session, faults, known []step) (d *diagnose.Docket, err error) {
+	for phase, steps := range [][]step{faults, known} {
+		slices.SortStableFunc(steps, func(a, b step) int { return cmp.Or(cmp.Compare(a.Stage, b.Stage), cmp.Compare(a.check.ID, b.check.ID)) })
+		for _, step := range steps {
+			p := s.Pass(step.check)
+			if d == nil {
+				if d, err = begin(ctx, p); err != nil {
+					return nil, err
+				}
+			}
+			d.Tolerating = phase == 1
+			if err := cmp.Or(ctx.Err(), step.Detect(ctx, p, d)); !skipped(err) {
+				return nil, err
+			}
+		}
+	}
+	return d, nil
+}
+
+// skipped reports whether an error, if there is one, only says that a check has nothing to say.
+func skipped(err error) bool {
+	return err == nil || errors.As(err, new(check.Inapplicable)) || errors.As(err, new(check.Unmet))
+}
+
+func begin(ctx context.Context, p *check.Pass) (*diagnose.Docket, error) {
 	set, err := prepared.Counted.Get(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	docket := diagnose.NewDocket(set.Census)
-	for _, w := range heard {
-		err := cmp.Or(w.witness(ctx, p, docket), ctx.Err())
-		// A check can fail a run by not running, and then has nothing to say.
-		if err != nil && !errors.As(err, new(check.Inapplicable)) && !errors.As(err, new(check.Unmet)) {
-			return nil, err
+	moves, err := prepared.Moves.Get(ctx, p)
+	if !skipped(err) {
+		return nil, err
+	}
+	if p.Settings.NewModel {
+		moves.Comparison = nil // Every row is meant to have moved.
+	}
+	return diagnose.NewDocket(set.Census, moves.Comparison), nil
+}
+
+// reported returns the detector of a cause that a check of a set gave with its finding.
+func reported(c check.Cause) check.Detector {
+	return check.Detector{Stage: check.Reported, Detect: func(_ context.Context, _ *check.Pass, d *diagnose.Docket) error {
+		details := map[int]string{}
+		for row := range c.BadRows {
+			details[d.Locate(row.Row, row.ID)] = cmp.Or(row.Detail, c.Note)
+		}
+		if _, unknown := details[-1]; unknown || len(details) == 0 {
+			return errors.New("the cause " + c.Cause + " lists no row, or one that the set does not have")
+		}
+		d.Bring(diagnose.Charge{
+			Cause: diagnose.Cause(c.Cause), Rows: slices.Sorted(maps.Keys(details)), What: c.Note, Advice: c.Advice,
+			Detail: func(row int) string { return details[row] },
+		})
+		return nil
+	}}
+}
+
+// join puts together the diagnosis of a set, which may be nil, and the causes that are not of its rows.
+func join(d *diagnose.Docket, apart []check.Cause) check.Diagnosis {
+	out := check.Diagnosis{Causes: []check.Cause{}}
+	if d != nil {
+		for _, f := range d.Findings() {
+			out.Causes = append(out.Causes, check.Cause{Cause: string(f.Cause), Rows: f.Rows, Estimated: f.Estimated, Note: f.Note, Advice: f.Advice})
+		}
+		out.BadRowCount = d.Count()
+	}
+	var others []check.BadRow
+	for _, c := range apart {
+		if out.Causes = append(out.Causes, c); c.BadRows != nil {
+			for row := range c.BadRows {
+				row.Cause = cmp.Or(row.Cause, c.Cause)
+				others = append(others, row)
+			}
 		}
 	}
-	return docket, nil
+	out.BadRowCount += len(others)
+	out.BadRows = func(yield func(check.BadRow) bool) {
+		more := true
+		if d != nil {
+			d.BadRows(func(r diagnose.BadRow) bool {
+				more = yield(check.BadRow{Row: r.Row, ID: r.ID, Cause: string(r.Cause), Detail: r.Detail})
+				return more
+			})
+		}
+		for k := 0; more && k < len(others); k++ {
+			more = yield(others[k])
+		}
+	}
+	return out
 }

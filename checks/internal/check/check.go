@@ -29,6 +29,8 @@ type Check struct {
 	// Reads says which parts of a [Shared] value the check takes, so that one
 	// sweep can compute what all the selected checks need: see [Pass.Reads].
 	Reads Parts
+
+	detectors []Detector
 }
 
 // Parts is a set of bits, to which a [Shared] value gives its own meanings.
@@ -62,6 +64,8 @@ const (
 	NeedsEarlier
 	// NeedsIDs marks a comparison of a set that has ids with a reference or a baseline.
 	NeedsIDs
+	// NeedsTexts marks a check of a set that has texts.
+	NeedsTexts
 	// NeedsCorpus marks a search of a whole corpus.
 	NeedsCorpus
 	// NeedsCodecs marks a search of a corpus that has no reference, and so is compressed by the built-in codecs.
@@ -76,6 +80,9 @@ const (
 
 // Compares reports whether the need is that of a comparison with earlier vectors.
 func (n Need) Compares() bool { return n == NeedsReference || n == NeedsEarlier || n == NeedsIDs }
+
+// OfSet reports whether the need is that of a check of a set's rows.
+func (n Need) OfSet() bool { return n == NeedsSet || n == NeedsTexts || n.Compares() }
 
 // A Unit says how a figure is shown.
 type Unit string
@@ -95,7 +102,8 @@ var builtin []Check
 
 // Register makes a check built in. Each check's file calls it once, in a
 // declaration. A check of your own needs no registering: add it to the list that you run.
-func Register(c Check) struct{} {
+func Register(c Check, detectors ...Detector) struct{} {
+	c.detectors = detectors
 	builtin = append(builtin, c)
 	return struct{}{}
 }

@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
@@ -10,7 +9,6 @@ import (
 	"example.com/embedverify/internal/retrieval/codec"
 	"example.com/embedverify/internal/retrieval/index"
 	"example.com/embedverify/internal/retrieval/relevance"
-	"example.com/embedverify/internal/retrieval/search"
 )
 
 // A Corpus is vectors that are searched. No sample is taken: each source is
@@ -38,14 +36,6 @@ type Results = relevance.Results
 
 // Searched returns the corpus that the input has, in either field, or nil.
 func (in Input) Searched() *Corpus { return cmp.Or(in.Search, in.Corpus) }
-
-// For returns the settings for an input: if they name no metric, a store's own is taken.
-func (s Settings) For(ctx context.Context, in Input) (_ Settings, err error) {
-	if c := in.Searched(); c != nil && c.Rows != nil && s.Search.Metric == "" {
-		s.Search.Metric, err = search.StoredMetric(ctx, c.Rows)
-	}
-	return s, err
-}
 
 // Search holds the settings for a [Corpus]. A zero field takes its default.
 type Search struct {

@@ -17,8 +17,8 @@ type Input struct {
 
 	// Set is an embedding set, and Reference an earlier embedding of the same rows.
 	Set, Reference *generators.Set
-	// Earlier is a baseline's summary of its rows, with which a Set that has ids is compared.
-	Earlier *RowSummary
+	// Earlier is what a baseline or a history remembers.
+	Earlier *Earlier
 	// Corpus is vectors to search. With a reference, it may be the whole of what Set samples.
 	Corpus *Corpus
 	// Search is a corpus that is searched as it is: no codec is tried, and its reference is another model.
@@ -60,7 +60,9 @@ func (in Input) Has(need Need) bool {
 	case NeedsEarlier:
 		return in.Has(NeedsReference) || in.Has(NeedsIDs)
 	case NeedsIDs:
-		return in.Set != nil && in.Set.IDs != nil && (in.Reference != nil || in.Earlier != nil)
+		return in.Set != nil && in.Set.IDs != nil && (in.Reference != nil || in.Earlier != nil && in.Earlier.Rows != nil)
+	case NeedsTexts:
+		return in.Set != nil && in.Set.Texts != nil
 	case NeedsCorpus:
 		return in.Corpus != nil && in.Corpus.Rows != nil
 	case NeedsCodecs:

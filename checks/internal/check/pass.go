@@ -32,7 +32,12 @@ func (p *Pass) Report(f Finding) {
 		p.err = fmt.Errorf("%g [%g, %g] is not an error within its interval", f.Error, f.Low, f.High)
 		return
 	}
-	r := p.result(f.Case, Decide(f.Low, f.High, p.Tolerance, f.Control || p.Input.Control))
+	tolerance := p.Tolerance
+	if f.Certain {
+		tolerance = 0
+	}
+	r := p.result(f.Case, Decide(f.Low, f.High, tolerance, f.Control || p.Input.Control))
+	r.Tolerance = tolerance
 	r.Measured, r.Expected = present(f.Measured), present(f.Expected)
 	r.Error, r.Low, r.High = &f.Error, &f.Low, &f.High
 	r.Rows, r.Plot, r.Note, r.Causes = f.Rows, f.Plot, f.Note, f.Causes

@@ -11,6 +11,8 @@ type Finding struct {
 	// Error is how far the measurement is from the claim, and Low and High
 	// bound its 99% interval. An exact error has all three equal.
 	Error, Low, High float64
+	// Certain says that some of the error is damage beyond doubt, which no tolerance allows.
+	Certain bool
 	// Resolution is the least error of a theorem's formula, as a share of it, that
 	// would have failed on the same measurements. Zero is none that is known.
 	Resolution float64
@@ -85,6 +87,7 @@ type Outcome struct {
 	Warnings []string  `json:"warnings"`
 	// Answers are the sentences that a report begins with.
 	Answers []string `json:"answers,omitempty"`
+	Kept    Kept     `json:"kept,omitempty"`
 	// Streamed describes the sources of a corpus. A report lists them among its inputs.
 	Streamed []Streamed `json:"-"`
 }

@@ -12,32 +12,79 @@ import (
 // does not hold is a result, not an error: an error means that the settings or
 // an input cannot be used, or that a check broke.
 func Run(ctx context.Context, list []Check, s Settings, inputs ...Input) (*Outcome, error) {
-	if err := s.Validate(list...); err != nil {
-		return nil, err
-	}
-	out := &Outcome{Results: []Result{}, Measures: []Measure{}, Warnings: []string{}}
+	out := newOutcome()
 	for _, in := range inputs {
-		s, err := s.For(ctx, in)
-		if err != nil {
+		session := NewSession(list, s, in)
+		session.out = out
+		if _, err := session.Run(ctx); err != nil {
 			return nil, err
 		}
-		r := &run{out: out}
-		for _, c := range list {
-			r.reads |= c.Reads
-		}
-		for _, c := range list {
-			if !in.Has(c.Needs) {
-				continue
-			}
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			if err := r.apply(ctx, c, in, s.WithDefaults()); err != nil {
-				return nil, err
-			}
+	}
+	return out, s.Validate(list...)
+}
+
+func newOutcome() *Outcome {
+	return &Outcome{Results: []Result{}, Measures: []Measure{}, Warnings: []string{}}
+}
+
+// A Session is some checks at work on one input.
+type Session struct {
+	// Checks are those that the input can feed.
+	Checks []Check
+
+	run
+	listed   []Check
+	settings Settings
+	input    Input
+}
+
+// NewSession returns a session that has not yet run.
+func NewSession(list []Check, s Settings, in Input) *Session {
+	session := &Session{run: run{out: newOutcome()}, listed: list, settings: s, input: in}
+	for _, c := range list {
+		if session.reads |= c.Reads; in.Has(c.Needs) {
+			session.Checks = append(session.Checks, c)
 		}
 	}
-	return out, nil
+	return session
+}
+
+// Run applies the checks.
+func (s *Session) Run(ctx context.Context) (_ *Outcome, err error) {
+	if err := s.settings.Validate(s.listed...); err != nil {
+		return nil, err
+	}
+	if s.settings, err = s.settings.For(ctx, s.input); err != nil {
+		return nil, err
+	}
+	for _, c := range s.Checks {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := s.Pass(c).apply(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return s.out, nil
+}
+
+// Pass returns that of one check, which shares what the others have computed.
+func (s *Session) Pass(c Check) *Pass {
+	p := &Pass{Input: s.input, Settings: s.settings.WithDefaults(), Tolerance: c.Tolerance, check: c, run: &s.run}
+	if t, ok := s.settings.Tolerances[c.ID]; ok {
+		p.Tolerance = t
+	}
+	return p
+}
+
+// Causes returns those that a check gave with its findings.
+func (s *Session) Causes(id string) (causes []Cause) {
+	for _, res := range s.out.Results {
+		if res.ID == id {
+			causes = append(causes, res.Causes...)
+		}
+	}
+	return causes
 }
 
 // Do runs work that is no check, but shares their preparation. The input holds a Set or Words.
@@ -61,11 +108,8 @@ type run struct {
 	cache  map[any]any // *shared[T] to T
 }
 
-func (r *run) apply(ctx context.Context, c Check, in Input, s Settings) (err error) {
-	p := &Pass{Input: in, Settings: s, Tolerance: c.Tolerance, check: c, run: r}
-	if t, ok := s.Tolerances[c.ID]; ok {
-		p.Tolerance = t
-	}
+func (p *Pass) apply(ctx context.Context) (err error) {
+	c, in := p.check, p.Input
 	if p.excused() {
 		p.Skip("a new model is meant to change this")
 		return nil

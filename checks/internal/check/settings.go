@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 
 	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/display/suggest"
+	"example.com/embedverify/internal/retrieval/search"
 )
 
 // Settings are the choices that shape a run. A zero field takes its default.
@@ -34,8 +36,6 @@ type Settings struct {
 	MinAccuracy float64 `json:"min_accuracy"`
 	// Ungrouped leaves out one row at a time, where by default a group of near-copies is left out whole.
 	Ungrouped bool `json:"ungrouped"`
-	// OneDraw gives all documents the same Rademacher vectors, whose luck the intervals then leave out.
-	OneDraw bool `json:"one_draw"`
 	// NewModel says that every vector is meant to differ from the baseline's or the reference's.
 	NewModel bool `json:"new_model,omitempty"`
 	// Solver is "bp" (the default), "bp+", "omp" or "omp+".
@@ -72,6 +72,21 @@ func (s Settings) WithDefaults() Settings {
 	s.Solver = cmp.Or(s.Solver, "bp")
 	s.NGrams = cmp.Or(s.NGrams, 1)
 	return s
+}
+
+// For returns the settings for an input. Where s has none of its own, they take the
+// seed and size with which a reader drew the set's sample, and a store's own metric.
+func (s Settings) For(ctx context.Context, in Input) (_ Settings, err error) {
+	if in.Set != nil && in.Set.Census != nil {
+		drawn := in.Set.Census.Drawing
+		if s.Seed = cmp.Or(s.Seed, drawn.Seed); drawn.Sample != DefaultRows {
+			s.Sample = cmp.Or(s.Sample, min(drawn.Sample, MaxSample))
+		}
+	}
+	if c := in.Searched(); c != nil && c.Rows != nil && s.Search.Metric == "" {
+		s.Search.Metric, err = search.StoredMetric(ctx, c.Rows)
+	}
+	return s, err
 }
 
 // Validate reports the first setting that is out of range. A tolerance must be

@@ -34,7 +34,7 @@ var _ = check.Register(check.Check{
 		Failure:   "The new vectors hold less of what separates these classes. A PASS speaks for these labels only: an easy task survives heavy damage.",
 	},
 	Run: driftAccuracy,
-})
+}, geometry...)
 
 func driftAccuracy(ctx context.Context, p *check.Pass) error {
 	rows, err := driftRows.Get(ctx, p)

@@ -3,7 +3,6 @@ package drift
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
@@ -15,14 +14,14 @@ import (
 type alignedSets struct{ set, ref *generators.Set }
 
 // aligned is the input's set and reference. With ids, it is the rows of the
-// set's sample that the reference has too.
+// set's sample that the reference has too, with the same texts.
 var aligned = &check.Shared[alignedSets]{Compute: func(ctx context.Context, p *check.Pass) (alignedSets, error) {
 	set, ref := p.Input.Set, p.Input.Reference
 	if set.X == nil || ref.X == nil {
 		return alignedSets{}, check.BadInput(errors.New("the set and its reference must both have a matrix"))
 	}
 	for _, s := range []*generators.Set{set, ref} {
-		if err := (summary.Table{X: s.X, Labels: s.Labels, IDs: s.IDs, Groups: s.Groups}).Check(); err != nil {
+		if err := (summary.Table{X: s.X, Labels: s.Labels, IDs: s.IDs, Groups: s.Groups, Texts: s.Texts}).Check(); err != nil {
 			return alignedSets{}, check.BadInput(err)
 		}
 	}
@@ -35,7 +34,7 @@ var aligned = &check.Shared[alignedSets]{Compute: func(ctx context.Context, p *c
 	}
 	n, _ := set.X.Dims()
 	if m, _ := ref.X.Dims(); m != n {
-		return alignedSets{}, check.BadInput(fmt.Errorf("%d rows, but the reference %s has %d; both must hold the same items in the same order, unless both have ids", n, ref.Name, m))
+		return alignedSets{}, prepared.Unaligned(n, m, ref.Name)
 	}
 	return alignedSets{set, ref}, nil
 }}
@@ -47,7 +46,7 @@ func alignByID(set, ref *generators.Set) alignedSets {
 	}
 	var now, was []int
 	for j, id := range ref.IDs {
-		if i, ok := wanted[id]; ok {
+		if i, ok := wanted[id]; ok && (set.Texts == nil || ref.Texts == nil || set.Texts[i] == ref.Texts[j]) {
 			now, was = append(now, i), append(was, j)
 		}
 	}

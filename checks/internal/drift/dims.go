@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
+	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/rowcheck/diagnose"
 	"example.com/embedverify/internal/stats"
 )
@@ -19,33 +19,31 @@ var _ = check.Register(check.Check{
 	Gate:      check.Gate{Topic: check.Soundness, SameModel: true, Error: check.Rule{Absolute: true}},
 	Doc: check.Doc{
 		Claim:     "The vectors have as many dimensions as they had.",
-		Method:    "The number of dimensions gained or lost since the reference or the baseline.",
+		Method:    "The number of dimensions gained or lost since the earlier run.",
 		Tolerance: "None is allowed: an index has one width.",
 		Failure:   "The vectors were cut or padded, or come from another model. If that was meant, give --new-model.",
 	},
 	Run: checkDims,
-})
+}, check.Detector{Stage: check.Evident, Detect: blameDims})
 
-var _ = causes.Register(causes.Certain, blameDims, "drift/dims")
-
-func (e earlier) resized() float64 { return math.Abs(float64(e.Now.Dims - e.Was.Dims)) }
+func resized(e prepared.Match) float64 { return math.Abs(float64(e.Now.Dims - e.Was.Dims)) }
 
 func checkDims(ctx context.Context, p *check.Pass) error {
-	list, err := matchings.Get(ctx, p)
+	list, err := prepared.Matches.Get(ctx, p)
 	if err != nil {
 		return err
 	}
-	e, _ := worst(list, earlier.resized)
-	f := finding.Of(stats.Around(e.resized(), 0), e.Now.Records)
+	e, _ := worst(list, resized)
+	f := finding.Of(stats.Around(resized(e), 0), e.Now.Records)
 	f.Measured, f.Expected = new(float64(e.Now.Dims)), new(float64(e.Was.Dims))
-	f.Advice = fmt.Sprintf("%d dimensions, where %s has %d; %s", e.Now.Dims, e.name, e.Was.Dims, diagnose.DimsChanged.Advice())
+	f.Advice = fmt.Sprintf("%d dimensions, where %s has %d; %s", e.Now.Dims, e.Name, e.Was.Dims, diagnose.DimsChanged.Advice())
 	p.Report(f)
 	return nil
 }
 
 func blameDims(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
-	list, err := matchings.Get(ctx, p)
-	if e, ok := worst(list, earlier.resized); ok && e.resized() > 0 && !p.Settings.NewModel {
+	list, err := prepared.Matches.Get(ctx, p)
+	if e, ok := worst(list, resized); ok && resized(e) > 0 && !p.Settings.NewModel {
 		d.Resized(e.Matching)
 	}
 	return err

@@ -28,7 +28,7 @@ var _ = check.Register(check.Check{
 			"A PASS says nothing of the worst 5% of pairs, so damage to one row in a hundred can go unseen; it is not a certified RIP constant.",
 	},
 	Run: driftDistortion,
-})
+}, geometry...)
 
 // driftTail is the share of pairs left out at each end. The extreme ratio is
 // that of the two nearest rows, which grows with the sample and has no interval.

@@ -3,25 +3,37 @@ package drift
 import (
 	"context"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/movement"
 )
 
-// The checks of the whole geometry name no row. When one fails, the rows that moved may explain it.
-var geometry = []string{"drift/neighbours", "drift/distances", "drift/accuracy", "drift/index"}
+// geometry are the detectors of a check of the whole geometry, which names no row. The rows that moved may explain its failure.
+var geometry = []check.Detector{
+	{Stage: check.Evident, Detect: blameDims},
+	{Stage: check.Compared, Detect: blameManyMoves((*diagnose.Docket).Moved)},
+	{Stage: check.Last, Detect: blameManyMoves((*diagnose.Docket).Changed)},
+}
 
-var (
-	_ = causes.Register(causes.Certain, blameDims, geometry...)
-	_ = causes.Register(causes.Compared, blameMoves(manyMoves, (*diagnose.Docket).Moved), geometry...)
-	_ = causes.Register(causes.Last, blameMoves(manyMoves, (*diagnose.Docket).Changed), geometry...)
-)
+// fewestToReshape is the share of the rows that must move to change the geometry by a tolerance.
+const fewestToReshape = 0.01
 
 // manyMoves counts every move, with ids or without, if there are enough to change the geometry.
-var manyMoves = &check.Shared[moved]{Compute: func(ctx context.Context, p *check.Pass) (moved, error) {
-	m, err := compare(ctx, p, false)
-	if err == nil && (p.Settings.NewModel || 100*len(m.Moved) < m.Judged) {
+var manyMoves = &check.Shared[prepared.Comparison]{Compute: func(ctx context.Context, p *check.Pass) (prepared.Comparison, error) {
+	m, err := prepared.Compare(ctx, p, false)
+	if err == nil && (p.Settings.NewModel || m.Share().Value < fewestToReshape) {
 		err = check.Inapplicable("the moves explain nothing")
 	}
 	return m, err
 }}
+
+func blameManyMoves(bring func(*diagnose.Docket, *movement.Comparison)) func(context.Context, *check.Pass, *diagnose.Docket) error {
+	return func(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+		m, err := manyMoves.Get(ctx, p)
+		if err == nil {
+			bring(d, m.Comparison)
+		}
+		return err
+	}
+}

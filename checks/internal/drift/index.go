@@ -20,17 +20,18 @@ var _ = check.Register(check.Check{
 	Needs:     check.NeedsReference,
 	Unit:      check.Share,
 	Tolerance: 0.10,
+	Method:    1,
 	Gate:      check.Gate{Topic: check.Soundness},
 	Doc: check.Doc{
 		Claim: "Old and new vectors can share one index.",
 		Method: "Each new vector queries two indexes by cosine: one rebuilt from the new vectors, and one in which a random half of the rows still have their old vectors. " +
 			"The error is the share of the ten nearest in the first that the second loses. The vectors are taken as given, whatever --standardize says.",
-		Tolerance: "A recall of 90% at ten is a usual aim for an index. Many teams rebuild their index anyway, so the answer is a measure, with a warning if it is no; " +
-			"it gets a verdict when a tolerance is given, as in --tolerance drift/index=0.1.",
-		Failure: "Embed every row again before any new vector is stored or used as a query. A rotation does this while keeping every distance, so no other check, and no baseline, can see it.",
+		Tolerance: "A recall of 90% at ten is a usual aim for an index. With --new-model, or when --queries measures the search itself, " +
+			"the index is taken to be rebuilt, and this is only a measure, unless it is given a tolerance.",
+		Failure: "Embed every row again before any new vector is stored or used as a query, and give --new-model. A rotation does this while keeping every distance.",
 	},
 	Run: driftIndex,
-})
+}, geometry...)
 
 func driftIndex(ctx context.Context, p *check.Pass) error {
 	rows, err := driftRows.Get(ctx, p)
@@ -44,6 +45,7 @@ func driftIndex(ctx context.Context, p *check.Pass) error {
 	before, after := both.ref.X, both.set.X
 	_, was := before.Dims()
 	_, gated := p.Settings.Tolerances[driftIndexID]
+	gated = gated || !p.Settings.NewModel && p.Input.Corpus == nil
 	if _, is := after.Dims(); is != was {
 		why := fmt.Sprintf("vectors of %d and %d dimensions cannot share an index", was, is)
 		if p.Settings.NewModel {
@@ -52,7 +54,7 @@ func driftIndex(ctx context.Context, p *check.Pass) error {
 		if !gated {
 			return check.Inapplicable(why)
 		}
-		p.Report(check.Finding{Measured: new(0.0), Expected: new(1.0), Error: 1, Low: 1, High: 1, Rows: len(rows), Note: why})
+		p.Report(check.Finding{Measured: new(0.0), Expected: new(1.0), Error: 1, Low: 1, High: 1, Rows: len(rows), Note: why, Advice: "if that was meant, give --new-model"})
 		return nil
 	}
 	n := len(rows)
@@ -78,7 +80,7 @@ func driftIndex(ctx context.Context, p *check.Pass) error {
 
 	f := neighbourLoss(rebuilt, mixed)
 	f.Plot.Title = "Neighbours found in a half-rebuilt index"
-	f.Advice = fmt.Sprintf("old and new vectors cannot share one index: a mixed one finds %.0f%% of the right neighbours; if the model changed, embed every row again", 100**f.Measured)
+	f.Advice = fmt.Sprintf("old and new vectors cannot share one index: a mixed one finds %.0f%% of the right neighbours; if that was meant, embed every row again and give --new-model", 100**f.Measured)
 	answer := "old and new vectors can share one index"
 	if ratio := driftLengthRatio(before, after, rows); math.Abs(ratio-1) > 0.01 {
 		f.Note = fmt.Sprintf("by cosine only: the new vectors are %.3g times as long", ratio)
@@ -95,10 +97,6 @@ func driftIndex(ctx context.Context, p *check.Pass) error {
 	}
 	if gated {
 		p.Report(f)
-		return nil
-	}
-	if f.Low > p.Tolerance {
-		p.Warn(f.Advice)
 	}
 	p.Measure(check.Measure{
 		ID: "shared-index", Value: *f.Measured, Low: new(1 - f.High), High: new(1 - f.Low),

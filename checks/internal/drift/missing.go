@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
+	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/rowcheck/diagnose"
 	"example.com/embedverify/internal/stats"
 )
@@ -19,28 +19,26 @@ var _ = check.Register(check.Check{
 	Tolerance: 0.10,
 	Gate:      check.Gate{Topic: check.Soundness, Error: check.Rule{Absolute: true}},
 	Doc: check.Doc{
-		Claim: "Nearly all the earlier ids are still there.",
-		Method: "The share of the earlier ids that no row has now. New ids are growth, and do not make up for them. " +
-			"Against a reference the share is exact. A baseline holds 7,000 ids, and gives a binomial interval.",
+		Claim: "Nearly all the prepared.Match ids are still there.",
+		Method: "The share of the prepared.Match ids that no row has now. New ids are growth, and do not make up for them. " +
+			"Against a history or a reference the share is exact. A baseline holds 7,000 ids, and gives a binomial interval.",
 		Tolerance: "10%: a live corpus deletes a few documents in a hundred, and a job that stopped, or a lost shard of eight, takes more.",
 		Failure:   "The job stopped early, a shard was left out, or ids are now written another way. A PASS does not rule out the loss of one shard in twenty.",
 	},
 	Run: checkMissing,
-})
+}, check.Detector{Stage: check.Evident, Detect: blameMissing})
 
-var _ = causes.Register(causes.Certain, blameMissing, "drift/missing")
-
-func (e earlier) gone() stats.Estimate {
+func gone(e prepared.Match) stats.Estimate {
 	return stats.SampledShare(e.Gone(), e.Was.Len(), e.Was.Records)
 }
 
-func mostGone(ctx context.Context, p *check.Pass) (earlier, error) {
-	list, err := matchings.Get(ctx, p)
+func mostGone(ctx context.Context, p *check.Pass) (prepared.Match, error) {
+	list, err := prepared.Matches.Get(ctx, p)
 	if err != nil {
-		return earlier{}, err
+		return prepared.Match{}, err
 	}
-	byID := slices.DeleteFunc(slices.Clone(list), func(e earlier) bool { return !e.ByID() })
-	e, ok := worst(byID, func(e earlier) float64 { return e.gone().Low })
+	byID := slices.DeleteFunc(slices.Clone(list), func(e prepared.Match) bool { return !e.ByID() })
+	e, ok := worst(byID, func(e prepared.Match) float64 { return gone(e).Low })
 	if !ok {
 		return e, check.Inapplicable("the reference has no ids; give --reference-ids")
 	}
@@ -52,8 +50,8 @@ func checkMissing(ctx context.Context, p *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	f := finding.Of(e.gone(), e.Was.Len())
-	f.Note = fmt.Sprintf("%d of the %d ids in %s are gone; there were %d rows, and there are %d", e.Gone(), e.Was.Len(), e.name, e.Was.Records, e.Now.Records)
+	f := finding.Of(gone(e), e.Was.Len())
+	f.Note = fmt.Sprintf("%d of the %d ids in %s are gone; there were %d rows, and there are %d", e.Gone(), e.Was.Len(), e.Name, e.Was.Records, e.Now.Records)
 	f.Advice = diagnose.RowsMissing.Advice()
 	reportShare(p, f)
 	return nil

@@ -35,7 +35,7 @@ var _ = check.Register(check.Check{
 			"A sample flatters: in a larger index neighbours lie closer together, and more are lost. Give --queries to search it all.",
 	},
 	Run: driftNeighbours,
-})
+}, geometry...)
 
 const driftNearest = 10
 

@@ -3,12 +3,13 @@ package drift
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/movement"
 	"example.com/embedverify/internal/rowcheck/outlier"
 	"example.com/embedverify/internal/stats"
 )
@@ -17,52 +18,142 @@ var _ = check.Register(check.Check{
 	ID: "drift/new-rows", Needs: check.NeedsIDs, Unit: check.Share, Tolerance: 0.10,
 	Gate: check.Gate{Topic: check.Soundness, SameModel: true, Error: check.Rule{Absolute: true}},
 	Doc: check.Doc{
-		Claim: "The rows with new ids could come from the model that gave the others.",
-		Method: "The share of the new rows that break a habit of the rows that have not moved. A row does so if it is 3 times the longest or a third of the shortest, " +
-			"has length 1 where they do not, ends in zeros that they fill, or is no closer to any of them than a random vector is. The last is tested, " +
-			"by reading the input again, only if many projections lie outside the others' cone, and counts only if it holds for most of those. " +
-			"A handful of odd texts is no habit, so the share is taken of 100 rows at the least.",
-		Tolerance: "10%: a night's new rows come from one run, so a wrong model or a missed step spoils most of them; a new subject in a public set gives none.",
-		Failure: "The new rows were embedded by another model or without a step, or are on a subject that shares nothing with the rest. " +
-			"A PASS does not rule out ten bad rows, a new version of the same model, or a second model among rows that lie in no cone, as centred ones do.",
+		Claim: "The new and edited rows could come from the pipeline that gave the others.",
+		Method: "The share of tonight's new and edited rows that are out of the range of the rows that have not moved. A row is if its norm is 3 times " +
+			"the largest or a third of the smallest, or is 1 where theirs are not; if it ends in zeros that they fill; if it repeats another row, and such rows " +
+			"are far more than the corpus usually has; if its text was embedded before, to another vector; or if it is no closer to any of them than a random " +
+			"vector is. The last is tested, by reading the input again, only if many projections lie outside the others' cone, and counts only if it holds " +
+			"for most of those. A row or two are no pattern, so the share is taken of 25 rows at the least.",
+		Tolerance: "10%: a night's rows come from one run, so a wrong model or a missed step spoils most of them; a new subject in a public set gives none. " +
+			"No tolerance allows a row that is not finite, a zero row in a corpus that had none, or a change in most of the vectors whose texts are known.",
+		Failure: "The rows were embedded by another model, without a step, or twice; or they are on a subject that shares nothing with the rest. " +
+			"A PASS does not rule out a new version of the same model, or a second model among rows that lie in no cone, unless some known texts are among the new ones.",
 	},
 	Run: checkNewRows,
-})
+}, check.Detector{Stage: check.Compared, Certain: true, Detect: blameNewRows})
 
-var _ = causes.Register(causes.Alone, blameNewRows, "drift/new-rows")
+// fewestChanged known texts with other vectors show that the pipeline has changed. One may be a slip of the service.
+const fewestChanged = 2
+
+func (b *batch) pipelineChanged() bool {
+	return len(b.changed) >= fewestChanged && len(b.changed) > len(b.same)
+}
 
 func checkNewRows(ctx context.Context, p *check.Pass) error {
-	n, err := newcomersOf(ctx, p)
+	b, err := tonight.Get(ctx, p)
 	if err != nil {
 		return err
 	}
-	odd := slices.Compact(slices.Sorted(slices.Values(slices.Concat(n.long, n.cut, n.alien))))
-	odd = slices.DeleteFunc(odd, func(i int) bool { return !n.IsNew(i) })
-	f := finding.Of(stats.Around(float64(len(odd))/float64(max(fewestNew, len(n.known))), 0), len(n.known))
-	f.Note = fmt.Sprintf("%d of %d new rows are unlike those shared with %s", len(odd), len(n.known), n.name)
-	if f.Measured = new(f.Error); n.unseen != "" && f.Error <= p.Tolerance {
-		return check.Inapplicable("many new rows point away from the others, but could not be looked at, since " + n.unseen)
+	odd := slices.Concat(b.empty, b.long, b.cut, b.alien, slices.Collect(maps.Keys(b.copies)))
+	for _, known := range b.changed {
+		odd = append(odd, known.Row)
 	}
-	p.Report(f)
+	odd = slices.Compact(slices.Sorted(slices.Values(odd)))
+	f := finding.Of(b.share(odd), len(b.Batch))
+	f.Note = fmt.Sprintf("%d of %d new or edited rows are unlike those shared with %s", len(odd), max(b.size(), len(odd)), b.Name)
+	if f.Certain = len(b.empty) > 0 || b.pipelineChanged(); f.Certain {
+		f.Low = f.Error
+	} else if b.unseen != "" && f.Low <= p.Tolerance {
+		return check.Inapplicable("the new rows could not be set against the others, since " + b.unseen)
+	}
+	reportShare(p, f)
 	return nil
 }
 
+// share returns some rows' share of the batch. A sampled baseline knows only some rows to be new: those
+// bound the share from below, and all the rows that it does not hold, from above.
+func (b *batch) share(odd []int) stats.Estimate {
+	e := stats.Around(min(1, float64(len(odd))/float64(max(fewestInBatch, b.size()))), 0)
+	if b.Was.Whole() {
+		return e
+	}
+	known := len(slices.DeleteFunc(slices.Clone(odd), func(i int) bool { return !b.InBatch(i) }))
+	if e.Low = 0; known >= fewestOdd {
+		sampled := stats.SampledShare(known, len(b.Batch), b.Now.Records)
+		e = stats.Estimate{Value: sampled.Value, Low: sampled.Low, High: max(e.High, sampled.High)}
+	}
+	return e
+}
+
 func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
-	n, err := newcomersOf(ctx, p)
+	if p.Settings.NewModel {
+		return nil
+	}
+	b, err := tonight.Get(ctx, p)
 	if err != nil {
 		return err
 	}
-	d.Bring(diagnose.Cut(n.Now, n.cut))
-	d.Alien(n.alien)
-	// If most of the new rows are far out of range, those that are just out of it have the same fault.
-	if 2*len(slices.DeleteFunc(slices.Clone(n.long), func(i int) bool { return !n.IsNew(i) })) > len(n.known) {
-		n.long = slices.DeleteFunc(outlier.Where(n.Now, n.habits.OutOfRange), func(i int) bool { return !n.IsNew(i) && !n.habits.OddLength(n.Now.At(i)) })
-		n.long = n.unjudged(n.long)
+	d.Emptied(b.empty)
+	if !d.Tolerating {
+		b.blameCopies(d)
+		d.Bring(diagnose.Cut(b.Now, b.cut))
+		d.Alien(b.alien)
+		b.blameNorms(d)
+	}
+	b.blameChanged(d)
+	return nil
+}
+
+// blameCopies tells one vector that stands for many texts from the vectors of other rows, and from rows that were added twice.
+func (b *batch) blameCopies(d *diagnose.Docket) {
+	for _, clump := range outlier.Clumps(b.Now, func(i int) bool { _, copied := b.copies[i]; return copied }) {
+		rows := b.unjudged(outlier.Where(b.Now, clump.Holds))
+		if b.Now.Texts && slices.ContainsFunc(rows, func(i int) bool { return b.otherText(i, rows[0]) }) || !b.Now.Texts && len(rows) > fewestOdd {
+			d.Bring(diagnose.Shared(rows))
+		}
+	}
+	detail := func(i int) string { return "the vector of id " + b.Now.ID(b.copies[i]) }
+	rows := slices.Sorted(maps.Keys(b.copies))
+	d.Bring(diagnose.Charge{
+		Cause: diagnose.WrongIDs, Rows: slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return !b.otherText(i, b.copies[i]) }),
+		What: "the row is new or edited, and has the vector of a row with another text", Detail: detail,
+	}.AmongMatched(b.Matching))
+	d.Bring(diagnose.Charge{Cause: diagnose.NearCopies, Rows: rows, What: "the row is new, and repeats another", Detail: detail}.AmongMatched(b.Matching))
+}
+
+func (b *batch) blameNorms(d *diagnose.Docket) {
+	long := b.long
+	// If most of the batch is far out of range, the rows that are just out of it have the same fault.
+	if 2*len(slices.DeleteFunc(slices.Clone(long), func(i int) bool { return !b.InBatch(i) })) > len(b.rows) {
+		long = b.unjudged(slices.DeleteFunc(outlier.Where(b.Now, b.habits.OutOfRange), func(i int) bool { return !b.InBatch(i) && !b.habits.OddLength(b.Now.At(i)) }))
 	}
 	d.Bring(diagnose.Charge{
-		Cause: diagnose.Lengths, Rows: n.long,
-		What:   fmt.Sprintf("the id is new, and the length is outside the %.3g to %.3g of the earlier rows", n.habits.Shortest, n.habits.Longest),
-		Detail: func(i int) string { return fmt.Sprintf("length %.4g", n.Now.At(i).Length) },
+		Cause: diagnose.Lengths, Rows: long,
+		What:   fmt.Sprintf("the row is new or edited, and its norm is outside the %.3g to %.3g of the earlier rows", b.habits.Shortest, b.habits.Longest),
+		Detail: func(i int) string { return fmt.Sprintf("norm %.4g", b.Now.At(i).Length) },
 	})
-	return nil
+}
+
+// blameChanged charges the rows whose texts were known. If they show that the pipeline has changed, the whole batch came from it.
+func (b *batch) blameChanged(d *diagnose.Docket) {
+	if len(b.changed) == 0 {
+		return
+	}
+	turns := map[int]float64{}
+	turn := func(k movement.Known) float64 { return b.Now.At(k.Row).Sketch.Turn(&b.Was.At(k.Earlier).Sketch) }
+	for _, known := range b.changed {
+		turns[known.Row] = turn(known)
+	}
+	usual := stats.MedianOf(b.changed, turn)
+	c := diagnose.Charge{
+		Cause: diagnose.RowsChanged, Rows: slices.Sorted(maps.Keys(turns)),
+		What:   fmt.Sprintf("%d texts that were embedded before now have other vectors, at a cosine of about %s", len(b.changed), diagnose.Cosine(usual)),
+		Advice: "look for a change of model, pooling, prefix or length limit, and embed tonight's rows again; if it was meant, embed every row again, as for a new model",
+		Detail: func(i int) string {
+			if turn, known := turns[i]; known {
+				return "its text had another vector, at a cosine of about " + diagnose.Cosine(turn)
+			}
+			return "embedded tonight, by a pipeline that has changed"
+		},
+	}
+	if usual > diagnose.Unrelated {
+		c.Cause = diagnose.OtherSpace
+	}
+	if b.pipelineChanged() {
+		c.Rows = slices.DeleteFunc(slices.Clone(b.rows), func(i int) bool {
+			_, unchanged := slices.BinarySearchFunc(b.same, i, func(k movement.Known, i int) int { return k.Row - i })
+			return unchanged
+		})
+	}
+	d.Bring(c.AmongMatched(b.Matching))
 }

@@ -10,7 +10,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
@@ -26,7 +25,7 @@ var _ = check.Register(check.Check{
 		// Noise with a share s of the variance raises the dimension by up to (1 + s)²: 15% lets
 		// rounding through, and stops noise of much over a quarter of the deviation.
 		Measures: map[string]check.Rule{"effective-dimension": {
-			Drift: 0.15, Relative: true, SameModel: true,
+			Drift: 0.15, Relative: true, SameModel: true, SupersededBy: []string{"drift/rows", "drift/new-rows"},
 			Rose: "the variance is spread over more directions; look for added noise, or rows from two models",
 			Fell: "fewer directions hold the variance; look for truncation, a rescaled column, or rows from two models",
 		}},
@@ -44,9 +43,7 @@ var _ = check.Register(check.Check{
 			"A PASS does not rule out a partial collapse: a baseline catches a change in the effective dimension.",
 	},
 	Run: checkCollapse,
-})
-
-var _ = causes.Register(causes.WholeSet, blameCollapse, "health/collapse")
+}, check.Detector{Stage: check.WholeSet, Detect: blameCollapse})
 
 func checkCollapse(ctx context.Context, p *check.Pass) error {
 	f, _, err := collapse(ctx, p)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/dataset/sketch"
@@ -53,8 +52,8 @@ func counted(s *summary.Summary, fault string, rows []int) check.Finding {
 	return offenders(s, fault, summary.Offenders{Count: len(rows), First: rows[:min(5, len(rows))]})
 }
 
-// blameRows returns the witness against the rows whose entries pass a test.
-func blameRows(charge func([]int) diagnose.Charge, test func(*sketch.Entry) bool) causes.Witness {
+// blameRows returns the detector of the rows whose entries pass a test.
+func blameRows(charge func([]int) diagnose.Charge, test func(*sketch.Entry) bool) func(context.Context, *check.Pass, *diagnose.Docket) error {
 	return func(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
 		set, err := prepared.Counted.Get(ctx, p)
 		if err == nil {

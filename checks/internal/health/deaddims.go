@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/dataset/sketch"
@@ -28,9 +27,7 @@ var _ = check.Register(check.Check{
 		Failure: "A smaller model was padded to the index's width, or part of each row was never written. A PASS says nothing of columns that died in some rows only.",
 	},
 	Run: checkDeadDims,
-})
-
-var _ = causes.Register(causes.WholeSet, blameDeadDims, "health/dead-dims")
+}, check.Detector{Stage: check.WholeSet, Detect: blameDeadDims})
 
 func checkDeadDims(ctx context.Context, p *check.Pass) error {
 	set, err := denseSample(ctx, p)

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/dataset/summary"
@@ -28,9 +27,7 @@ var _ = check.Register(check.Check{
 	},
 	Run: countRows("repeats of an earlier row", "look for repeated inputs, a shard given twice, or a fallback vector",
 		func(s *summary.Summary) summary.Offenders { return s.Repeats }),
-})
-
-var _ = causes.Register(causes.Alone, blameRepeats, "health/duplicates")
+}, check.Detector{Stage: check.Alone, Detect: blameRepeats})
 
 // blameRepeats charges all but one row of each vector. Rows with one length and one sketch are equal.
 func blameRepeats(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {

@@ -1,7 +1,6 @@
 package health
 
 import (
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/dataset/summary"
@@ -10,7 +9,7 @@ import (
 
 var _ = check.Register(check.Check{
 	ID: "health/finite", Unit: check.Share, Tolerance: 0,
-	Gate: check.Gate{Topic: check.Soundness, Error: check.Rule{Rows: check.Counted}},
+	Gate: check.Gate{Topic: check.Soundness, NeverMeant: true},
 	Doc: check.Doc{
 		Claim:     "Every row is a vector of finite numbers.",
 		Method:    "The share of rows that are null or hold a NaN or an infinity. Every row of the input is counted, so the figure is exact.",
@@ -19,6 +18,4 @@ var _ = check.Register(check.Check{
 	},
 	Run: countRows("null or not finite", diagnose.NonFinite.Advice(),
 		func(s *summary.Summary) summary.Offenders { return s.NonFinite }),
-})
-
-var _ = causes.Register(causes.Certain, blameRows(diagnose.NotFinite, func(e *sketch.Entry) bool { return !e.Finite() }), "health/finite")
+}, check.Detector{Stage: check.Evident, Certain: true, Detect: blameRows(diagnose.NotFinite, func(e *sketch.Entry) bool { return !e.Finite() })})

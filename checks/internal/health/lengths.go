@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/rowcheck/diagnose"
 	"example.com/embedverify/internal/rowcheck/outlier"
@@ -25,9 +24,7 @@ var _ = check.Register(check.Check{
 			"A PASS on a set of varied lengths does not rule out a factor of ten: drift/rows sees that.",
 	},
 	Run: checkLengths,
-})
-
-var _ = causes.Register(causes.Alone, blameLengths, "health/lengths")
+}, check.Detector{Stage: check.Alone, Certain: true, Detect: blameLengths})
 
 func checkLengths(ctx context.Context, p *check.Pass) error {
 	s, err := directed(ctx, p)

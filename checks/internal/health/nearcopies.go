@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/internal/dataset/sketch"
@@ -45,9 +44,7 @@ var _ = check.Register(check.Check{
 			"which a projection blurs, or groups of over 20 that are not exact.",
 	},
 	Run: checkNearCopies,
-})
-
-var _ = causes.Register(causes.Alone, blameNearCopies, "health/near-copies")
+}, check.Detector{Stage: check.Alone, Detect: blameNearCopies})
 
 // The check looks at about checkedPairs pairs of rows, and a diagnosis, which is rare, at a few seconds' worth.
 const checkedPairs, blamedPairs = 16_000_000, 2_000_000_000

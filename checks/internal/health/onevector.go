@@ -3,7 +3,6 @@ package health
 import (
 	"context"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/rowcheck/diagnose"
 	"example.com/embedverify/internal/rowcheck/outlier"
@@ -22,9 +21,7 @@ var _ = check.Register(check.Check{
 			"Unlike health/duplicates, this sees copies that differ in their last digits.",
 	},
 	Run: checkOneVector,
-})
-
-var _ = causes.Register(causes.Repeated, blameOneVector, "health/one-vector")
+}, check.Detector{Stage: check.Repeated, Detect: blameOneVector})
 
 func checkOneVector(ctx context.Context, p *check.Pass) error {
 	s, err := directed(ctx, p)

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/generators"
@@ -30,9 +29,7 @@ var _ = check.Register(check.Check{
 			"A PASS does not rule out rows from a second model, which are close to each other: drift/rows sees those.",
 	},
 	Run: checkStrays,
-})
-
-var _ = causes.Register(causes.Alone, blameStrays, "health/strays")
+}, check.Detector{Stage: check.Alone, Detect: blameStrays})
 
 // cloudRows bounds the square matrix of cosines, whatever --sample is.
 const cloudRows = 2500

@@ -1,7 +1,6 @@
 package health
 
 import (
-	"example.com/embedverify/checks/internal/causes"
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/dataset/summary"
@@ -22,6 +21,4 @@ var _ = check.Register(check.Check{
 	},
 	Run: countRows("all zeros", diagnose.ZeroRows.Advice(),
 		func(s *summary.Summary) summary.Offenders { return s.Zero }),
-})
-
-var _ = causes.Register(causes.Certain, blameRows(diagnose.Zero, func(e *sketch.Entry) bool { return e.Length == 0 }), "health/zero-rows")
+}, check.Detector{Stage: check.Evident, Certain: true, Detect: blameRows(diagnose.Zero, func(e *sketch.Entry) bool { return e.Length == 0 })})

@@ -8,7 +8,6 @@ import (
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/dataset/summary"
 )
 
@@ -34,27 +33,8 @@ var Counted = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, 
 		p.Warn(fmt.Sprintf("%s: %d of %d rows are left out after the health checks: %d not finite, %d zero, %d repeated",
 			set.Name, s.Records()-s.Usable, s.Records(), s.NonFinite.Count, s.Zero.Count, s.Repeats.Count))
 	}
-	if len(s.Index) < s.Usable {
-		how := "at random"
-		if set.Labels != nil {
-			how = "at random, class by class"
-		}
-		p.Warn(fmt.Sprintf("%s: sampled %d of %d usable rows %s (--sample sets how many); the health checks saw every row",
-			set.Name, len(s.Index), s.Usable, how))
-	}
 	return set, nil
 }}
-
-// LedgerOf returns the ledger of all of a set's rows.
-func LedgerOf(ctx context.Context, set *generators.Set, s check.Settings) (*sketch.Ledger, error) {
-	if set.Census == nil {
-		var err error
-		if set, err = TakeCensus(ctx, set, s); err != nil {
-			return nil, err
-		}
-	}
-	return set.Census.Ledger, nil
-}
 
 // TakeCensus counts a set's rows, unless a reader has, and returns the sample of its usable ones.
 func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*generators.Set, error) {
@@ -63,7 +43,7 @@ func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*gen
 	}
 	size := cmp.Or(s.Sample, check.DefaultRows)
 	n, dims := in.X.Dims()
-	table := summary.Table{X: in.X, Labels: in.Labels, IDs: in.IDs, Groups: in.Groups}
+	table := summary.Table{X: in.X, Labels: in.Labels, IDs: in.IDs, Groups: in.Groups, Texts: in.Texts}
 	switch err := table.Check(); {
 	case err != nil:
 		return nil, check.BadInput(err)
@@ -87,5 +67,7 @@ func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*gen
 		whole.Index, whole.Sketch = drawn.Index, cmp.Or(whole.Sketch, drawn.Sketch)
 		drawn.Summary = &whole
 	}
-	return &generators.Set{Name: in.Name, X: drawn.X(), Labels: drawn.Classes, IDs: ids, Groups: groups, Census: drawn.Summary}, nil
+	return &generators.Set{
+		Name: in.Name, X: drawn.X(), Labels: drawn.Classes, IDs: ids, Groups: groups, Texts: drawn.Texts(drawn.Drawn), Whole: in.Whole, Census: drawn.Summary,
+	}, nil
 }

@@ -31,7 +31,7 @@ func (c *allCommand) run(ctx context.Context, j *job) error {
 	s.Cases = c.Theory.Cases
 	c.Machine.apply(&s)
 	c.Solver.apply(&s)
-	p, err := j.start(s, nil, checks.NeedsNothing, checks.NeedsSet, checks.NeedsWords)
+	p, err := j.start(ctx, s, nil, checks.NeedsNothing, checks.NeedsSet, checks.NeedsWords)
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (c *allCommand) run(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	first, err := p.Run(ctx, checks.Input{Set: bundled.GloVe})
+	first, err := p.Check(ctx, checks.Input{Set: bundled.GloVe})
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func (c *compressCommand) run(ctx context.Context, j *job) error {
 	if c.Search.Queries != nil {
 		needs = append(needs, checks.NeedsQueries)
 	}
-	p, err := j.start(s, slices.Concat(c.Files, c.Search.Queries, c.Relevance.files()), needs...)
+	p, err := j.start(ctx, s, slices.Concat(c.Files, c.Search.Queries, c.Relevance.files()), needs...)
 	if err != nil {
 		return err
 	}

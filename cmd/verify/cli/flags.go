@@ -19,6 +19,7 @@ type grammar struct {
 	All      allCommand      `cmd:"" default:"withargs" help:"Check the theorems, then the bundled real sample. This is plain \"verify\"."`
 	Theory   theoryCommand   `cmd:"" help:"Check the theorems on generated data."`
 	Data     dataCommand     `cmd:"" help:"Check an embedding set."`
+	History  historyCommand  `cmd:"" help:"Show the runs in a history."`
 	Words    wordsCommand    `cmd:"" help:"Check how much of a document its word vectors give back."`
 	Predict  predictCommand  `cmd:"" help:"Predict accuracy at any training size from a labelled pilot."`
 	Search   searchCommand   `cmd:"" help:"Check a search: its queries, its index and its relevance."`
@@ -38,7 +39,7 @@ type command interface {
 type sharedFlags struct {
 	Seed    uint64   `default:"1" help:"Seed of every random choice."`
 	Config  string   `placeholder:"FILE" help:"TOML file of flags. The command line wins over it."`
-	Format  string   `default:"table" enum:"table,json,markdown,junit,html" for:"all theory data words search compress predict inspect" help:"Format of standard output: ${enum}."`
+	Format  string   `default:"table" enum:"table,json,markdown,junit,html" for:"all theory data words search compress predict inspect history" help:"Format of standard output: ${enum}."`
 	Out     []string `placeholder:"FILE" sep:"none" for:"all theory data words search compress predict" help:"Also save the report, as .json, .md, .xml, .html or .txt. Repeatable."`
 	Verbose bool     `for:"all theory data words search compress predict" help:"Show every case, note, measure and control."`
 

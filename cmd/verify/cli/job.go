@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/gate/pipeline"
+	"example.com/embedverify/gate"
 	"example.com/embedverify/generators/vecfile"
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/report"
@@ -24,6 +24,8 @@ type job struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	progress       *progress
+	outputs        report.Files
+	run            *gate.Run
 }
 
 func (j *job) settings() checks.Settings {
@@ -31,22 +33,36 @@ func (j *job) settings() checks.Settings {
 }
 
 // start begins a run that feeds the given needs, and reads the given files. With no needs, it runs no check.
-func (j *job) start(s checks.Settings, files []string, needs ...checks.Need) (*pipeline.Pipeline, error) {
-	return pipeline.New(j.plan(s, files, needs...))
+func (j *job) start(ctx context.Context, s checks.Settings, files []string, needs ...checks.Need) (*gate.Run, error) {
+	return j.begin(ctx, j.plan(s, needs...), files, "")
+}
+
+// begin starts a run with the given options. The job closes it.
+func (j *job) begin(ctx context.Context, o gate.Options, files []string, badRows string) (_ *gate.Run, err error) {
+	j.outputs = report.Files{Reports: j.Out, BadRows: badRows}
+	j.run, err = j.outputs.Start(ctx, o, append(j.filesOf(files), j.Config))
+	return j.run, err
+}
+
+func (j *job) close() {
+	if j.progress.clear(); j.run != nil {
+		j.run.Close()
+	}
 }
 
 // plan returns the options of [job.start].
-func (j *job) plan(s checks.Settings, files []string, needs ...checks.Need) pipeline.Options {
-	o := pipeline.Options{
-		Settings: s, Only: j.Only, Skip: j.Skip, Shared: j.Config != "", Strict: j.Strict, Verbose: j.Verbose,
-		Baseline: j.Baseline, Out: j.Out, Inputs: append(j.filesOf(files), j.Config),
+func (j *job) plan(s checks.Settings, needs ...checks.Need) gate.Options {
+	o := gate.Options{
+		Settings: s, Only: j.Only, Skip: j.Skip, Shared: j.Config != "", Strict: j.Strict, Baseline: j.Baseline,
+		Spell: func(option string) string { return "--" + option },
 	}
 	if needs != nil {
 		o.Lacks = map[checks.Need]string{
 			checks.NeedsSet:        "verify data FILE",
 			checks.NeedsReference:  "verify data FILE --reference FILE",
-			checks.NeedsEarlier:    "verify data FILE --reference FILE, or --ids and --baseline",
-			checks.NeedsIDs:        "verify data FILE --ids IDS, with --reference or --baseline",
+			checks.NeedsEarlier:    "verify data FILE --reference FILE, or --ids with --history or --baseline",
+			checks.NeedsIDs:        "verify data FILE --ids IDS, with --history, --baseline or --reference",
+			checks.NeedsTexts:      "verify data FILE --texts TEXTS",
 			checks.NeedsCorpus:     "verify compress FILE, or --reference and --queries",
 			checks.NeedsCodecs:     "verify compress FILE",
 			checks.NeedsQueries:    "verify search FILE --queries FILE",
@@ -77,9 +93,9 @@ func (j *job) filesOf(inputs []string) []string {
 	return files
 }
 
-// tagFiles returns the files that labels, ids and groups may come from, with and without a final ":COLUMN".
+// tagFiles returns the files that labels, ids, groups and texts may come from, with and without a final ":COLUMN".
 func tagFiles(o vecfile.Options) []string {
-	return withoutColumns(slices.Concat(o.Labels, o.IDs, o.ReferenceIDs, o.Groups))
+	return withoutColumns(slices.Concat(o.Labels, o.IDs, o.ReferenceIDs, o.Groups, o.Texts, o.ReferenceTexts))
 }
 
 // withoutColumns adds to some names each one less its final ":COLUMN".
@@ -93,22 +109,21 @@ func withoutColumns(files []string) []string {
 }
 
 // check runs the checks on the last part of the input, and delivers the report.
-func (j *job) check(ctx context.Context, p *pipeline.Pipeline, in checks.Input) error {
-	if _, err := p.Run(ctx, in); err != nil {
+func (j *job) check(ctx context.Context, p *gate.Run, in checks.Input) error {
+	if _, err := p.Check(ctx, in); err != nil {
 		return err
 	}
 	return j.deliver(ctx, p)
 }
 
 // deliver judges a report, writes it wherever it was asked for, and returns its verdict as an error.
-func (j *job) deliver(ctx context.Context, p *pipeline.Pipeline) error {
-	r, err := p.Report(ctx)
-	if err != nil {
-		return err
+func (j *job) deliver(ctx context.Context, p *gate.Run) error {
+	// Files come first: a closed pipe on standard output ends the process.
+	r, saved := j.outputs.Finish(ctx, p, j.Verbose)
+	if r == nil || ctx.Err() != nil && saved != nil {
+		return saved
 	}
 	j.warn(r.Warnings)
-	// Files come first: a closed pipe on standard output ends the process.
-	saved := p.Save(r)
 	if err := errors.Join(saved, r.Write(j.stdout, report.Format(j.Format))); err != nil {
 		return err
 	}

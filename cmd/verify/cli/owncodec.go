@@ -24,7 +24,7 @@ func (f ownCodecFlags) apply(j *job, s *checks.Settings, hasReference bool) ([]c
 		s.Search = f.Search.settings()
 		s.Search.Rescore = f.Rescore
 	}
-	s.Search.MinRecall = f.Search.MinRecall // The pipeline says so, if nothing judges it.
+	s.Search.MinRecall = f.Search.MinRecall // The gate says so, if nothing judges it.
 	switch {
 	case f.Search.Queries != nil && hasReference:
 		return []checks.Need{checks.NeedsQueries, checks.NeedsCorpus}, nil

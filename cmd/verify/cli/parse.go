@@ -10,9 +10,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"example.com/embedverify/gate"
 	"example.com/embedverify/generators/vecfile"
 	"example.com/embedverify/internal/display/suggest"
-	"example.com/embedverify/report"
 )
 
 const description = `Checks claims about embeddings, and gives each verdict an error margin.
@@ -56,7 +56,7 @@ func parseLine(args []string, stdout io.Writer) (*grammar, *kong.Context, error)
 	parser, err := kong.New(g, kong.Name("verify"), kong.Description(description),
 		kong.Writers(stdout, io.Discard), kong.Exit(func(int) { answered = true }),
 		kong.Help(printHelp), kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
-		kong.Vars{"version": "verify " + report.Version, "formats": strings.Join(vecfile.Formats(), ", ")})
+		kong.Vars{"version": "verify " + gate.Version, "formats": strings.Join(vecfile.Formats(), ", ")})
 	if err != nil {
 		return nil, nil, err
 	}

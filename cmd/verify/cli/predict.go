@@ -40,7 +40,7 @@ func (c *predictCommand) run(ctx context.Context, j *job) error {
 	grid := checks.Grid{
 		Classifier: c.Classifier, TrainSizes: c.TrainSize, Gammas: c.Gamma, Bandwidths: c.Bandwidth, AllClasses: c.AllClasses, Target: c.Target,
 	}
-	p, err := j.start(s, slices.Concat(c.Files, tagFiles(o.Options)))
+	p, err := j.start(ctx, s, slices.Concat(c.Files, tagFiles(o.Options)))
 	if err := errors.Join(grid.Validate(), err); err != nil {
 		return err
 	}

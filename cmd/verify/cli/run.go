@@ -12,8 +12,9 @@ import (
 	"time"
 
 	_ "example.com/embedverify/cmd/verify/internal/rapidenv" // hides RAPID_* from the theorems
-	"example.com/embedverify/gate/pipeline"
 	"example.com/embedverify/internal/memory"
+	"example.com/embedverify/internal/outfile"
+	"example.com/embedverify/report"
 )
 
 const (
@@ -41,11 +42,12 @@ func Main(args []string, cluster Cluster) int {
 	case <-ctx.Done():
 	}
 	// A blocked read or one large factorisation cannot see the context end. The
-	// wait lets a report that is being saved reach its place.
+	// wait lets any other work end by itself.
 	select {
 	case code := <-status:
 		return code
 	case <-time.After(500 * time.Millisecond):
+		outfile.Abandon()
 		return exitStatus(errInterrupted, os.Stderr)
 	}
 }
@@ -59,7 +61,7 @@ func Run(ctx context.Context, cluster Cluster, args []string, stdin io.Reader, s
 	if err == nil && command != nil {
 		j := &job{sharedFlags: flags, cluster: cluster, stdin: stdin, stdout: stdout, stderr: stderr, progress: newProgress(stderr)}
 		err = command.run(ctx, j)
-		j.progress.clear()
+		j.close()
 	}
 	if err != nil && ctx.Err() != nil {
 		err = errInterrupted
@@ -75,6 +77,6 @@ func exitStatus(err error, stderr io.Writer) int {
 	case errors.Is(err, errFailed):
 		return exitFailed
 	}
-	fmt.Fprintln(stderr, "verify:", pipeline.Message(err))
+	fmt.Fprintln(stderr, "verify:", report.Message(err))
 	return exitCannotRun
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/gate/pipeline"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/stores"
 	"example.com/embedverify/generators/vecfile"
@@ -78,9 +77,7 @@ func (c *searchCommand) run(ctx context.Context, j *job) error {
 	s, in := j.settings(), checks.Input{Search: corpus}
 	s.Search = c.Search.settings()
 	files := slices.Concat(c.Files, c.Search.Queries, c.Reference, c.ReferenceQueries, []string{c.Index, c.Results}, c.Relevance.files(), withoutColumns(c.ReferenceIDs))
-	plan := j.plan(s, files, met(in)...)
-	plan.BadRows = c.BadRows
-	p, err := pipeline.New(plan)
+	p, err := j.begin(ctx, j.plan(s, met(in)...), files, c.BadRows)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ Examples:
 func (c *theoryCommand) run(ctx context.Context, j *job) error {
 	s := j.settings()
 	s.Cases = c.Cases
-	p, err := j.start(s, nil, checks.NeedsNothing)
+	p, err := j.start(ctx, s, nil, checks.NeedsNothing)
 	if err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func (c *wordsCommand) run(ctx context.Context, j *job) error {
 	if c.Corpus.Docs != "" && !strings.HasPrefix(c.Table, rademacherPrefix) {
 		needs = append(needs, checks.NeedsSet)
 	}
-	p, err := j.start(s, append([]string{c.Table, c.Corpus.Docs}, c.Labels...), needs...)
+	p, err := j.start(ctx, s, append([]string{c.Table, c.Corpus.Docs}, c.Labels...), needs...)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (c *wordsCommand) run(ctx context.Context, j *job) error {
 		return err
 	}
 	p.Warn(warnings...)
-	if _, err := p.Run(ctx, checks.Input{Words: words}); err != nil {
+	if _, err := p.Check(ctx, checks.Input{Words: words}); err != nil {
 		return err
 	}
 	if !slices.Contains(needs, checks.NeedsSet) || !slices.ContainsFunc(p.List, func(c checks.Check) bool { return c.Needs == checks.NeedsSet }) {

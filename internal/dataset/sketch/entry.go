@@ -9,6 +9,9 @@ package sketch
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
 	"example.com/embedverify/internal/linalg/onepass"
 )
 
@@ -44,6 +47,7 @@ type Entry struct {
 	Key uint64
 	// Length is NaN for a row that is null or not finite.
 	Length float64
+	Text   Text
 	// Row is the row's number in its set.
 	Row uint32
 	// Peak is the largest absolute value, in 65,535ths of the length.
@@ -109,4 +113,19 @@ func (e *Entry) describe(values []float64, index []int, weights []float64) {
 	_, largest, _ := onepass.Totals(values)
 	e.Peak = uint16(min(1, largest/e.Length)*math.MaxUint16 + 0.5)
 	e.Filled = uint16(min(filled, math.MaxUint16))
+}
+
+// Centred returns the sketches of some entries as the rows of a matrix, less their mean, and that mean.
+func Centred(entries []*Entry) (x *mat.Dense, mean []float64) {
+	x, mean = mat.NewDense(len(entries), Width, nil), make([]float64, Width)
+	for i, e := range entries {
+		for k := range Width {
+			x.Set(i, k, e.Sketch.At(k))
+		}
+		floats.AddScaled(mean, 1/float64(len(entries)), x.RawRowView(i))
+	}
+	for i := range entries {
+		floats.Sub(x.RawRowView(i), mean)
+	}
+	return x, mean
 }

@@ -21,7 +21,7 @@ type Ledger struct {
 
 	pages       [][]Entry
 	count       int
-	ids, groups texts
+	ids, groups packedStrings
 	// byKey lists the entries by rising key, which is a random order.
 	byKey   []uint32
 	weights []float64
@@ -37,12 +37,16 @@ type Traits struct {
 	Step float64 `json:"step"`
 	// Dead counts the columns that hold one value in every row.
 	Dead int `json:"dead_dims"`
+	// Zeros counts the rows that are all zeros. Older summaries lack it.
+	Zeros *int `json:"zero_rows,omitempty"`
+	// Texts says that rows have texts.
+	Texts bool `json:"texts,omitempty"`
 }
 
 // Add records the next row, given its length, which is NaN if it is null or not
 // finite. Index is nil for a dense row. An empty id or group means that there is none.
-func (l *Ledger) Add(values []float64, index []int, length float64, id, group string) {
-	e := Entry{Length: length}
+func (l *Ledger) Add(values []float64, index []int, length float64, text Text, id, group string) {
+	e := Entry{Length: length, Text: text}
 	if e.Directed() {
 		for j := len(l.weights); index == nil && j < len(values); j++ {
 			l.weights = append(l.weights, weight(j))
@@ -85,8 +89,9 @@ func (l *Ledger) Seal(t Traits) {
 	l.byKey = l.order(func(i int) uint64 {
 		e := l.At(i)
 		if e.Key = mix(uint64(i) + 1); l.Named {
-			e.Key = xxhash.Sum64String(l.ID(i))
+			e.Key = xxhash.Sum64(l.ids.span(i))
 		}
+		l.Texts = l.Texts || e.Text != 0
 		return e.Key
 	})
 }
@@ -113,6 +118,21 @@ func (l *Ledger) order(key func(i int) uint64) []uint32 {
 	}
 	return order
 }
+
+// KeyOf returns the key of the row with an id.
+func KeyOf(id string) uint64 { return xxhash.Sum64String(id) }
+
+// Find returns the entry with an id, or None.
+func (l *Ledger) Find(id string) int {
+	at, found := slices.BinarySearchFunc(l.byKey, KeyOf(id), func(i uint32, key uint64) int { return cmp.Compare(l.At(int(i)).Key, key) })
+	if !found {
+		return None
+	}
+	return int(l.byKey[at])
+}
+
+// ByKey lists the entries by rising key. The caller must not change it.
+func (l *Ledger) ByKey() []uint32 { return l.byKey }
 
 // Len returns the number of entries.
 func (l *Ledger) Len() int { return l.count }

@@ -8,40 +8,69 @@ import (
 	"math"
 )
 
-// StoredRows is the most entries that are stored. At 112 bytes each in base64
-// they take 784 kB; and if a tenth have been deleted and none has moved, the
-// rest still show at 99% that under 0.1% of all the rows have.
+// StoredRows is the most entries that a report holds. In base64 they take 860 kB; and if a tenth have been
+// deleted and none has moved, the rest still show at 99% that under 0.1% of all the rows have.
 const StoredRows = 7000
 
-// method names the hash of ids, the projection and the layout of an entry.
-const method = "xxh64-fold32-v1"
+// Method names the hash of ids, the projection and the layout of an entry.
+const Method = "xxh64-fold32-v1"
+
+// PackedSize is the length of an entry as it is stored, without its key. The last textSize bytes are its text's hash.
+const PackedSize, textSize = 12 + 2*Width + textSize, 8
+
+// Pack appends the entry, without its key. Of the norm it keeps the upper half: its whole range, to six digits.
+func (e *Entry) Pack(b []byte) []byte {
+	b = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(b, uint32(math.Float64bits(e.Length)>>32)), e.Row)
+	b = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(b, e.Peak), e.Filled)
+	for _, v := range e.Sketch {
+		b = binary.LittleEndian.AppendUint16(b, uint16(v))
+	}
+	return binary.LittleEndian.AppendUint64(b, uint64(e.Text))
+}
+
+// Unpack returns the entry at the start of b, but for its key.
+func Unpack(b []byte) Entry {
+	e := Entry{
+		Length: math.Float64frombits(uint64(binary.LittleEndian.Uint32(b)) << 32), Row: binary.LittleEndian.Uint32(b[4:]), Peak: binary.LittleEndian.Uint16(b[8:]), Filled: binary.LittleEndian.Uint16(b[10:]),
+		Text: Text(binary.LittleEndian.Uint64(b[PackedSize-textSize:])),
+	}
+	for k := range e.Sketch {
+		e.Sketch[k] = int16(binary.LittleEndian.Uint16(b[12+2*k:]))
+	}
+	return e
+}
+
+// Restore adds an entry that was stored. Keys must rise, and the ledger then needs no sealing.
+func (l *Ledger) Restore(e Entry, id string) error {
+	if l.count > 0 && e.Key <= l.At(l.count-1).Key || e.Length < 0 || math.IsInf(e.Length, 0) {
+		return fmt.Errorf("entry %d is out of order, or has no possible norm", l.count)
+	}
+	l.ids.set(l.count, id)
+	l.byKey = append(l.byKey, uint32(l.count))
+	l.push(e)
+	return nil
+}
 
 // Stored is a ledger as a report holds it: the entries with the lowest keys, and no id or group.
 type Stored struct {
 	Method string `json:"method"`
 	Traits
-	// Entries holds a record for each, by rising key.
-	Entries []byte `json:"entries"`
-}
-
-// A record is an entry as stored, in little-endian order.
-type record struct {
-	Key uint64
-	// Length is the upper half of a float64: its whole range, to six digits.
-	Length, Row  uint32
-	Peak, Filled uint16
-	Sketch       Sketch
+	// Entries holds each key and its packed entry, by rising key. The hashes of their texts, if any, are apart.
+	Entries    []byte `json:"entries"`
+	TextHashes []byte `json:"text_hashes,omitempty"`
 }
 
 // Store returns what a report keeps of a ledger with ids.
 func (l *Ledger) Store() Stored {
-	records := make([]record, min(l.count, StoredRows))
-	for k := range records {
-		e := l.At(int(l.byKey[k]))
-		records[k] = record{e.Key, uint32(math.Float64bits(e.Length) >> 32), e.Row, e.Peak, e.Filled, e.Sketch}
+	s := Stored{Method: Method, Traits: l.Traits}
+	for _, i := range l.byKey[:min(l.count, StoredRows)] {
+		e := l.At(int(i))
+		packed := e.Pack(nil)
+		if s.Entries = append(binary.LittleEndian.AppendUint64(s.Entries, e.Key), packed[:PackedSize-textSize]...); l.Texts {
+			s.TextHashes = append(s.TextHashes, packed[PackedSize-textSize:]...)
+		}
 	}
-	entries, _ := binary.Append(nil, binary.LittleEndian, records) // a record has a fixed size, so this cannot fail
-	return Stored{method, l.Traits, entries}
+	return s
 }
 
 // UnmarshalJSON refuses a summary that cannot be opened.
@@ -58,25 +87,27 @@ var errDamaged = errors.New("the summary of rows is damaged")
 
 // Open returns the ledger that was stored.
 func (s Stored) Open() (*Ledger, error) {
-	if s.Method != method {
+	const keySize = 8
+	const size = keySize + PackedSize - textSize
+	switch n := min(max(s.Records, 0), StoredRows); {
+	case s.Method != Method:
 		return nil, fmt.Errorf("the summary of rows was made by the method %.40q, which this release does not know", s.Method)
-	}
-	records := make([]record, min(max(s.Records, 0), StoredRows))
-	if n, err := binary.Decode(s.Entries, binary.LittleEndian, records); err != nil || n != len(s.Entries) {
-		return nil, fmt.Errorf("%w: it should have %d entries", errDamaged, len(records))
-	}
-	if len(records) == 0 || min(float64(s.Dims), float64(s.Dead), s.Step) < 0 {
+	case len(s.Entries) != n*size || s.Texts && len(s.TextHashes) != n*textSize:
+		return nil, fmt.Errorf("%w: it should have %d entries", errDamaged, n)
+	case n == 0 || min(float64(s.Dims), float64(s.Dead), s.Step) < 0:
 		return nil, fmt.Errorf("%w: it has no rows, or a negative size", errDamaged)
 	}
 	l := &Ledger{Traits: s.Traits, Named: true}
-	for k, r := range records {
-		e := Entry{r.Key, math.Float64frombits(uint64(r.Length) << 32), r.Row, r.Peak, r.Filled, r.Sketch}
-		unordered := k > 0 && r.Key <= records[k-1].Key
-		if unordered || e.Length < 0 || math.IsInf(e.Length, 0) {
-			return nil, fmt.Errorf("%w, at entry %d", errDamaged, k)
+	for k := range len(s.Entries) / size {
+		var packed [PackedSize]byte
+		if copy(packed[:], s.Entries[k*size+keySize:(k+1)*size]); s.Texts {
+			copy(packed[PackedSize-textSize:], s.TextHashes[k*textSize:])
 		}
-		l.push(e)
-		l.byKey = append(l.byKey, uint32(k))
+		e := Unpack(packed[:])
+		e.Key = binary.LittleEndian.Uint64(s.Entries[k*size:])
+		if err := l.Restore(e, ""); err != nil {
+			return nil, fmt.Errorf("%w: %w", errDamaged, err)
+		}
 	}
 	return l, nil
 }

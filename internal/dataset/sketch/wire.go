@@ -26,7 +26,7 @@ func (l *Ledger) UnmarshalBinary(data []byte) error {
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&w); err != nil {
 		return err
 	}
-	*l = Ledger{pages: slices.Clip(w.Pages), ids: texts{w.IDs, w.IDEnds}, groups: texts{w.Groups, w.GroupEnds}}
+	*l = Ledger{pages: slices.Clip(w.Pages), ids: packedStrings{w.IDs, w.IDEnds}, groups: packedStrings{w.Groups, w.GroupEnds}}
 	for _, page := range l.pages {
 		l.count += len(page)
 	}

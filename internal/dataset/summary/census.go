@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 	"gonum.org/v1/gonum/floats"
@@ -35,8 +36,8 @@ type Row struct {
 	Sparse bool
 	// Dims is the width of a sparse row.
 	Dims int
-	// ID and Group are "" if the row has none.
-	ID, Group string
+	// ID, Group and Text are "" if the row has none.
+	ID, Group, Text string
 }
 
 // Width returns the row's number of dimensions.
@@ -47,9 +48,9 @@ func (r Row) Width() int {
 	return len(r.Values)
 }
 
-// Clone returns a copy of the vector, which shares no memory with r.
+// Clone returns a copy of the vector and its text, which shares no memory with r.
 func (r Row) Clone() Row {
-	return Row{Values: slices.Clone(r.Values), Index: slices.Clone(r.Index), Sparse: r.Sparse, Dims: r.Dims}
+	return Row{Values: slices.Clone(r.Values), Index: slices.Clone(r.Index), Sparse: r.Sparse, Dims: r.Dims, Text: strings.Clone(r.Text)}
 }
 
 // Norm returns the row's length, which is NaN if any value is not finite.
@@ -96,8 +97,8 @@ func New(o Options) *Census {
 }
 
 // addNull counts a record that has no vector.
-func (c *Census) addNull(r Row) {
-	c.sum.Ledger.Add(nil, nil, math.NaN(), r.ID, r.Group)
+func (c *Census) addNull(r Row, text sketch.Text) {
+	c.sum.Ledger.Add(nil, nil, math.NaN(), text, r.ID, r.Group)
 	c.sum.NonFinite.add(c.sum.Records())
 	c.sum.Nulls++
 	c.digest = c.digest*digestBase + 1
@@ -110,7 +111,7 @@ func (c *Census) Add(r Row, label string) { c.AddGauged(r, c.Gauge(r), label) }
 // AddGauged is [Census.Add] for a row that has been measured.
 func (c *Census) AddGauged(r Row, g Gauge, label string) {
 	if r.Width() == 0 {
-		c.addNull(r)
+		c.addNull(r, g.text)
 		return
 	}
 	s, at := &c.sum, c.sum.Records()
@@ -122,7 +123,7 @@ func (c *Census) AddGauged(r Row, g Gauge, label string) {
 	class := c.class(label)
 	c.classes[class].rows++
 
-	s.Ledger.Add(r.Values, r.Index, norm, r.ID, r.Group)
+	s.Ledger.Add(r.Values, r.Index, norm, g.text, r.ID, r.Group)
 	if math.IsNaN(norm) {
 		s.NonFinite.add(at)
 		return

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/linalg/onepass"
 )
 
@@ -15,11 +16,12 @@ import (
 type Gauge struct {
 	hash      uint64
 	sum, norm float64
+	text      sketch.Text
 }
 
 // Gauge measures a row. One goroutine may call it while another calls [Census.AddGauged].
 func (c *Census) Gauge(r Row) (g Gauge) {
-	if r.Width() > 0 {
+	if g.text = sketch.HashText(r.Text); r.Width() > 0 {
 		g.hash, g.sum = c.hash(r)
 		g.norm = r.Norm()
 	}

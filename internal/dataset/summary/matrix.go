@@ -15,16 +15,16 @@ import (
 
 // A Table is a matrix with what is known of its rows. Each list is nil, or has a string for each row.
 type Table struct {
-	X                   mat.Matrix
-	Labels, IDs, Groups []string
+	X                          mat.Matrix
+	Labels, IDs, Groups, Texts []string
 }
 
 // Check returns an error if a list is not as long as the matrix.
 func (t Table) Check() error {
 	n, _ := t.X.Dims()
-	for k, list := range [][]string{t.Labels, t.IDs, t.Groups} {
+	for k, list := range [][]string{t.Labels, t.IDs, t.Groups, t.Texts} {
 		if list != nil && len(list) != n {
-			return fmt.Errorf("%d rows, but %d %s", n, len(list), []string{"labels", "ids", "groups"}[k])
+			return fmt.Errorf("%d rows, but %d %s", n, len(list), []string{"labels", "ids", "groups", "texts"}[k])
 		}
 	}
 	return nil
@@ -62,7 +62,7 @@ func (t Table) Rows(yield func(int, Row) bool) {
 		} else {
 			row.Values = mat.Row(row.Values, i, t.X)
 		}
-		if row.ID, row.Group = optional(t.IDs, i), optional(t.Groups, i); !yield(i, row) {
+		if row.ID, row.Group, row.Text = optional(t.IDs, i), optional(t.Groups, i), optional(t.Texts, i); !yield(i, row) {
 			return
 		}
 	}

@@ -99,7 +99,7 @@ type Sample struct {
 // Finish draws the sample. The census must not be used again.
 func (c *Census) Finish() Sample {
 	s := c.sum
-	s.Usable = len(c.seen)
+	s.Usable, s.Drawing = len(c.seen), Options{Seed: c.options.Seed, Sample: c.options.Sample}
 	s.Fingerprint = fmt.Sprintf("%016x", c.digest)
 	if finite := s.Records() - s.NonFinite.Count; finite > 0 {
 		s.Norms.Mean /= float64(finite)
@@ -135,3 +135,15 @@ func (c *Census) Finish() Sample {
 
 // X returns the rows drawn, as a matrix.
 func (s Sample) X() mat.Matrix { return Stack(s.Drawn) }
+
+// Texts returns those of some rows of the set, or nil if it has none.
+func (s Sample) Texts(rows []Row) []string {
+	if !s.Ledger.Texts {
+		return nil
+	}
+	texts := make([]string, len(rows))
+	for i, r := range rows {
+		texts[i] = r.Text
+	}
+	return texts
+}

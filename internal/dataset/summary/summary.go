@@ -35,6 +35,8 @@ type Summary struct {
 	// Fingerprint depends on the values, the labels and their order, but not on
 	// the file format, the shards or the seed. It is not a cryptographic hash.
 	Fingerprint string
+	// Drawing holds the seed and the size with which the sample was drawn.
+	Drawing Options
 	// Index gives the number of each row of the sample.
 	Index []int
 

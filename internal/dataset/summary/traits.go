@@ -10,7 +10,7 @@ import (
 
 // traits returns what the ledger keeps of the whole set.
 func (c *Census) traits(s *Summary, drawn []Row) sketch.Traits {
-	t := sketch.Traits{Records: s.Records(), Dims: s.Dims, Sparse: c.sparse}
+	t := sketch.Traits{Records: s.Records(), Dims: s.Dims, Sparse: c.sparse, Zeros: new(s.Zero.Count)}
 	if !c.sparse {
 		t.Dead = len(s.DeadColumns())
 	}

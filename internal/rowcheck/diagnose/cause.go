@@ -20,6 +20,8 @@ const (
 	RowsMissing Cause = "rows-missing"
 	DimsChanged Cause = "dims-changed"
 	OtherSpace  Cause = "other-space"
+	MixedModels Cause = "mixed-models"
+	Stale       Cause = "stale"
 )
 
 // Advice says what to look for, and what to do.
@@ -35,9 +37,11 @@ func (c Cause) Advice() string {
 		Crowded:     "look at the pooling: padding in the mean, or a prompt that outweighs the text",
 		Strays:      "look for placeholder vectors, memory that was never written, or bytes read as another type",
 		WrongIDs:    "carry each id with its text through batching, sorting and retries",
-		RowsChanged: "look for a change of text, tokeniser, length limit, batching or precision; if it was meant, save a new baseline",
-		RowsMissing: "see that the job ran to its end, and that every shard was given",
+		RowsChanged: "look for a change of text, tokeniser, length limit, batching or precision; if it was meant, give --accept or save a new baseline",
+		RowsMissing: "see that the job ran to its end, and that every shard was given; if they were deleted, give --accept or save a new baseline",
 		DimsChanged: "look for a truncation or another model; if it was meant, give --new-model and rebuild the index",
 		OtherSpace:  "look for a second model or version; if it was meant, embed every row with it and give --new-model",
+		MixedModels: "embed these rows with the new model too, before any query meets them",
+		Stale:       "embed these rows again; look for a job that takes only new ids, a cache keyed by id, or texts longer than the model reads",
 	}[c]
 }

@@ -51,8 +51,20 @@ type Charge struct {
 	// What says what is wrong with them, and Detail what is wrong with one, if there is more to say.
 	What   string
 	Detail func(row int) string
+	// Advice, if set, replaces that of the cause.
+	Advice string
 	// Seen reports whether a row was looked at, if only some were. Partial then
 	// says, in case others may be as bad, how to have them all looked at.
 	Seen    func(row int) bool
 	Partial string
+
+	tolerated bool
+}
+
+// AmongMatched returns the charge as one that rests on earlier rows, of which a baseline holds only a sample.
+func (c Charge) AmongMatched(m *sketch.Matching) Charge {
+	if !m.Was.Whole() {
+		c.Seen, c.Partial = m.Covers, "a --history lists them all"
+	}
+	return c
 }

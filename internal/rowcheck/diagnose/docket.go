@@ -12,18 +12,50 @@ import (
 // A Docket gathers the charges against a set. A row answers to the first that
 // names it, so the most telling evidence should be brought first.
 type Docket struct {
+	// Tolerating says that the charges now brought did not fail the run. Their rows are listed, but they are no cause.
+	Tolerating bool
+
 	set     *summary.Summary
 	charges []Charge
 	// against holds, for each row, one more than the number of its charge, or 0.
 	against []uint16
 	gone    *sketch.Matching
-	// moved is set once the rows have been compared with earlier ones.
+	// moved is nil unless the rows have been compared with earlier ones.
 	moved *movement.Comparison
 }
 
-// NewDocket returns an empty docket for a set.
-func NewDocket(set *summary.Summary) *Docket {
-	return &Docket{set: set, against: make([]uint16, set.Records())}
+// NewDocket returns an empty docket for a set, given the comparison of its rows with earlier ones, if there is one.
+func NewDocket(set *summary.Summary, moved *movement.Comparison) *Docket {
+	return &Docket{set: set, moved: moved, against: make([]uint16, set.Records())}
+}
+
+// Locate returns the number of a row that is given by its id or, if it has none, by that number. It is None if the set has no such row.
+func (d *Docket) Locate(row int, id string) int {
+	switch {
+	case id != "" && d.set.Ledger.Named:
+		return d.set.Ledger.Find(id)
+	case row < 0 || row >= len(d.against):
+		return sketch.None
+	}
+	return row
+}
+
+// Emptied charges some rows that are zero or not finite.
+func (d *Docket) Emptied(rows []int) {
+	d.Bring(NotFinite(filter(rows, func(i int) bool { return !d.set.Ledger.At(i).Finite() })))
+	d.Bring(Zero(rows))
+}
+
+// Count returns the number of bad rows.
+func (d *Docket) Count() (rows int) {
+	for _, c := range d.charges {
+		rows += len(c.Rows)
+	}
+	// A baseline holds no ids, so it cannot list those that are gone.
+	if d.gone != nil && d.gone.Was.ID(0) != "" {
+		rows += d.gone.Gone()
+	}
+	return rows
 }
 
 // Bring adds a charge against those of its rows that have none yet.
@@ -31,6 +63,7 @@ func (d *Docket) Bring(c Charge) {
 	if c.Rows = d.Open(c.Rows); len(c.Rows) == 0 {
 		return
 	}
+	c.tolerated = d.Tolerating
 	d.charges = append(d.charges, c)
 	for _, i := range c.Rows {
 		d.against[i] = uint16(len(d.charges))
@@ -44,9 +77,6 @@ func (d *Docket) Open(rows []int) []int {
 
 // Empty reports whether no row has been charged.
 func (d *Docket) Empty() bool { return len(d.charges) == 0 }
-
-// Compared tells the docket which rows are where they were, and brings no charge.
-func (d *Docket) Compared(c *movement.Comparison) { d.moved = c }
 
 func (d *Docket) still(i int) bool { return d.moved != nil && d.moved.IsStill(i) }
 
@@ -102,7 +132,7 @@ func (d *Docket) BadRows(yield func(BadRow) bool) {
 		if d.gone.Later(j) != sketch.None || d.gone.Was.ID(j) == "" {
 			continue
 		}
-		if !yield(BadRow{sketch.None, d.gone.Was.ID(j), RowsMissing, fmt.Sprintf("was row %d of the reference", j)}) {
+		if !yield(BadRow{sketch.None, d.gone.Was.ID(j), RowsMissing, fmt.Sprintf("was row %d", d.gone.Was.At(j).Row)}) {
 			return
 		}
 	}

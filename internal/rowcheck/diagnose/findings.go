@@ -11,25 +11,26 @@ import (
 // A Finding is a cause, with all the rows that it explains.
 type Finding struct {
 	Cause Cause
-	Rows  int
-	Note  string
-	// likely is how many rows it would explain if all had been looked at.
-	likely float64
+	// Rows counts those that it explains or, if Estimated, those that it would if all had been looked at.
+	Rows         int
+	Estimated    bool
+	Note, Advice string
 }
 
 // Findings returns the causes, the one that explains most first.
 func (d *Docket) Findings() []Finding {
 	var findings []Finding
-	for k, c := range d.charges {
+	charges := filter(d.charges, func(c Charge) bool { return !c.tolerated })
+	for k, c := range charges {
 		same := func(o Charge) bool { return o.Cause == c.Cause }
-		if slices.IndexFunc(d.charges, same) == k {
-			findings = append(findings, d.sumUp(filter(d.charges, same)))
+		if slices.IndexFunc(charges, same) == k {
+			findings = append(findings, d.sumUp(filter(charges, same)))
 		}
 	}
 	if d.gone != nil {
 		findings = append(findings, missing(d.gone))
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.likely, a.likely) })
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Rows, a.Rows) })
 	return findings
 }
 
@@ -47,19 +48,18 @@ func (d *Docket) sumUp(charges []Charge) Finding {
 			seen = append(seen, i)
 		}
 	}
-	f := Finding{Cause: main.Cause, Rows: len(rows), likely: float64(len(rows))}
+	f := Finding{Cause: main.Cause, Rows: len(rows), Advice: cmp.Or(main.Advice, main.Cause.Advice())}
 	f.Note = display.Join(", ", where(rows, seen, d.set.Files), main.What)
 	if main.Partial != "" && len(seen) < len(d.against) {
-		f.likely *= float64(len(d.against)) / float64(len(seen))
-		f.Note += sprintf("; these are among %d rows that were looked at, so about %.0f in all: %s", len(seen), f.likely, main.Partial)
+		f.Rows, f.Estimated = int(float64(len(rows))*float64(len(d.against))/float64(len(seen))+0.5), true
+		f.Note += sprintf("; %d were found among the %d rows that could be looked at: %s", len(rows), len(seen), main.Partial)
 	}
 	return f
 }
 
 func missing(m *sketch.Matching) Finding {
 	share := float64(m.Gone()) / float64(m.Was.Len())
-	f := Finding{Cause: RowsMissing, likely: share * float64(m.Was.Records)}
-	f.Rows = int(f.likely + 0.5)
+	f := Finding{Cause: RowsMissing, Rows: int(share*float64(m.Was.Records) + 0.5), Estimated: !m.Was.Whole(), Advice: RowsMissing.Advice()}
 	var gone, all []int
 	for j := range m.Was.Len() {
 		if all = append(all, int(m.Was.At(j).Row)); m.Later(j) == sketch.None {

@@ -16,11 +16,18 @@ type moves struct {
 	docket *Docket
 }
 
+// Certain charges the moved rows that are damaged beyond doubt: empty ones, and those with another id's vector.
+func (d *Docket) Certain(c *movement.Comparison) {
+	m := moves{c, d}
+	m.emptied()
+	m.wrongIDs()
+}
+
 // Moved charges the rows that moved in some way that has a name. Evidence
 // that a single row can give comes first, and then that of the rest together.
 func (d *Docket) Moved(c *movement.Comparison) {
 	m := moves{c, d}
-	d.Compared(c)
+	d.moved = c
 	m.emptied()
 	m.coarsened()
 	// A fallback is one vector or a few. Many, each in a few rows, are more likely those of other ids.
@@ -64,11 +71,7 @@ func (d *Docket) Changed(c *movement.Comparison) {
 func (m moves) open() []int { return m.docket.Open(m.Moved) }
 
 func (m moves) bring(cause Cause, rows []int, what string, detail func(int) string) {
-	c := Charge{Cause: cause, Rows: rows, What: what, Detail: detail, Seen: m.IsJudged}
-	if !m.Was.Whole() {
-		c.Partial = "give --reference to list them all"
-	}
-	m.docket.Bring(c)
+	m.docket.Bring(Charge{Cause: cause, Rows: rows, What: what, Detail: detail, Seen: m.IsJudged}.AmongMatched(m.Matching))
 }
 
 // spread charges the moved rows that show a sign, and with them the rows that
@@ -86,7 +89,7 @@ func (m moves) turn(i int) float64 {
 	now, was := m.Pair(i)
 	var origin sketch.Sketch
 	turn, a, b := now.Sketch.Turn(&was.Sketch), now.Sketch.Turn(&origin), was.Sketch.Turn(&origin)
-	if turn > 1 && a*b > 0 {
+	if turn > Unrelated && a*b > 0 {
 		return 2 - (a+b-turn)/math.Sqrt(a*b)
 	}
 	return turn
@@ -96,11 +99,14 @@ func (m moves) cosine(i int) string {
 	if _, was := m.Pair(i); !was.Directed() {
 		return "was all zeros"
 	}
-	return "cosine with its earlier vector is about " + cosineText(m.turn(i))
+	return "cosine with its earlier vector is about " + Cosine(m.turn(i))
 }
 
-// cosineText shows 1 − turn/2, to the digit that tells it from 1.
-func cosineText(turn float64) string {
+// Unrelated is the squared distance between directions, at a cosine of a half, past which a vector is no version of the other.
+const Unrelated = 1
+
+// Cosine shows 1 − turn/2, to the digit that tells it from 1.
+func Cosine(turn float64) string {
 	digits := max(1, min(6, math.Ceil(-math.Log10(turn/2))+1))
 	if math.Abs(1-turn/2) < 0.05 {
 		return "0"

@@ -42,15 +42,12 @@ func (m moves) shapeOf(rows []int) shape {
 		return s
 	}
 	n := min(len(rows), shapeRows)
-	u, v := mat.NewDense(n, sketch.Width, nil), mat.NewDense(n, sketch.Width, nil)
+	now, was := make([]*sketch.Entry, n), make([]*sketch.Entry, n)
 	for k := range n {
-		now, was := m.Pair(rows[k*len(rows)/n])
-		for j := range sketch.Width {
-			u.Set(k, j, now.Sketch.At(j))
-			v.Set(k, j, was.Sketch.At(j))
-		}
+		now[k], was[k] = m.Pair(rows[k*len(rows)/n])
 	}
-	meanU, meanV := centre(u), centre(v)
+	u, meanU := sketch.Centred(now)
+	v, meanV := sketch.Centred(was)
 	mean := func(a, b *mat.Dense) float64 {
 		return linalg.Dot(a.RawMatrix().Data, b.RawMatrix().Data) / float64(n-1)
 	}
@@ -61,19 +58,6 @@ func (m moves) shapeOf(rows []int) shape {
 	s.cone = floats.Dot(meanU, meanU) - 2*uu/float64(n)
 	s.distances = pairCorrelation(u, v)
 	return s
-}
-
-// centre subtracts the mean row, and returns it.
-func centre(x *mat.Dense) []float64 {
-	n, p := x.Dims()
-	mean := make([]float64, p)
-	for i := range n {
-		floats.AddScaled(mean, 1/float64(n), x.RawRowView(i))
-	}
-	for i := range n {
-		floats.Sub(x.RawRowView(i), mean)
-	}
-	return mean
 }
 
 // pairCorrelation returns the correlation between the inner products of the
@@ -127,17 +111,17 @@ func (d *Docket) Alien(rows []int) {
 			sum[j], squares = sum[j]+u, squares+u*u
 		}
 	}
-	c := Charge{Cause: Strays, Rows: rows, What: "the id is new, and the vector is as far from every other as a random one"}
+	c := Charge{Cause: Strays, Rows: rows, What: "the row is new or edited, and its vector is as far from every other as a random one"}
 	// The mean cosine of random pairs has a deviation of about 1/4n.
 	if cone := (floats.Dot(sum, sum) - squares) / (n * (n - 1)); cone > 0.03+1/n {
-		c.Cause, c.What = OtherSpace, "the ids are new, and their vectors are like each other, but as far from the earlier rows as random ones"
+		c.Cause, c.What = OtherSpace, "the rows are new or edited, and their vectors are like each other, but as far from the earlier rows as random ones"
 	}
 	d.Bring(c)
 }
 
 // change describes a move that has no other name.
 func (s shape) change() string {
-	what := "the cosine with the earlier vector is about " + cosineText(s.turn)
+	what := "the cosine with the earlier vector is about " + Cosine(s.turn)
 	switch {
 	case s.rows < fewestShaped:
 	case s.common > 0.5:

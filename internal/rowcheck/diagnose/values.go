@@ -52,7 +52,7 @@ func (m moves) coarsened() {
 		return
 	}
 	if turn := stats.MedianOf(rows, m.turn); turn < 1.5 {
-		m.bring(RowsChanged, rows, what+", at a cosine of about "+cosineText(turn)+"; verify compress says what that costs a search", m.cosine)
+		m.bring(RowsChanged, rows, what+", at a cosine of about "+Cosine(turn)+"; verify compress says what that costs a search", m.cosine)
 	}
 }
 
@@ -67,10 +67,13 @@ func (m moves) lengths() {
 	})
 	factors := make([]float64, len(rows))
 	for k, i := range rows {
-		factors[k] = stretch(i)
+		factors[k] = stretch(i) * m.Scale
 	}
-	what := "the direction is kept, but the length is " + span(stats.Quantile(factors, 0), stats.Quantile(factors, 1)) + " times what it was"
-	m.bring(Lengths, rows, what, func(i int) string { return fmt.Sprintf("%.3g times its earlier length", stretch(i)) })
+	what := "the direction is kept, but the norm is " + span(stats.Quantile(factors, 0), stats.Quantile(factors, 1)) + " times what it was"
+	if span(m.Scale, m.Scale) != "1" {
+		what += fmt.Sprintf(", where the other rows' is %.3g times", m.Scale)
+	}
+	m.bring(Lengths, rows, what, func(i int) string { return fmt.Sprintf("%.3g times its earlier norm", stretch(i)*m.Scale) })
 }
 
 func span(low, high float64) string {

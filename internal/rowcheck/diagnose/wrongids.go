@@ -21,7 +21,7 @@ func (m moves) wrongIDs() {
 		return
 	}
 	swaps := map[int]swap{}
-	earlier := newTree(m.Was, m.Was.Directed)
+	earlier := sketch.NewTree(m.Was, m.Was.Directed)
 	for _, i := range open {
 		now, own := m.Pair(i)
 		if j := m.seek(earlier, now, own, func(j int) (*sketch.Entry, *sketch.Entry) { return now, m.Was.At(j) }); j != sketch.None {
@@ -40,12 +40,12 @@ func (m moves) wrongIDs() {
 
 // seek returns an entry of a tree that makes, through pair, a pair that has not
 // moved and is far closer than the row is to its own earlier vector.
-func (m moves) seek(t tree, sought, other *sketch.Entry, pair func(int) (now, was *sketch.Entry)) int {
+func (m moves) seek(t sketch.Tree, sought, other *sketch.Entry, pair func(int) (now, was *sketch.Entry)) int {
 	apart := sought.Sketch.Turn(&other.Sketch)
 	if !other.Directed() {
-		return t.find(&sought.Sketch, 0, func(i int) bool { return !m.HasMoved(pair(i)) })
+		return t.Find(&sought.Sketch, 0, func(i int) bool { return !m.HasMoved(pair(i)) })
 	}
-	return t.find(&sought.Sketch, min(m.AllowedTurn(sought, other), apart), func(i int) bool {
+	return t.Find(&sought.Sketch, min(m.AllowedTurn(sought, other), apart), func(i int) bool {
 		now, was := pair(i)
 		return 10*now.Sketch.Turn(&was.Sketch) < apart && !m.HasMoved(now, was)
 	})
@@ -58,7 +58,7 @@ func (m moves) seekOwn(rows []int, swaps map[int]swap) {
 		return
 	}
 	found := map[int]swap{}
-	present := newTree(m.Now, func(i int) bool { return !m.IsJudged(i) || m.IsMoved(i) })
+	present := sketch.NewTree(m.Now, func(i int) bool { return !m.IsJudged(i) || m.IsMoved(i) })
 	for _, i := range rows {
 		now, own := m.Pair(i)
 		if !own.Directed() {

@@ -29,6 +29,11 @@ const (
 	// outlying is how many times the median move is far more than the rest: four
 	// times the distance, where rotations and new models give under three.
 	outlying = 16
+
+	// someRows is the share of the rows, 100 of a full sample, that fixes a median well enough.
+	someRows = 0.05
+	// A move within noiseRoom times the free one may be noise, as its sketch shows it. One within untouched times is none at all.
+	noiseRoom, untouched = 3, 0.1
 )
 
 // Fit returns the rule for a matching of two sets of one dimension.
@@ -58,32 +63,34 @@ type pair struct{ now, was *sketch.Entry }
 
 // samplePairs returns some matched rows that have a direction in both sets.
 func samplePairs(m *sketch.Matching) (pairs []pair) {
-	directed := func(j int) bool { return m.Later(j) != sketch.None && m.Was.Directed(j) && m.Now.Directed(m.Later(j)) }
+	directed := func(j int) bool {
+		i := m.Later(j)
+		return i != sketch.None && m.Was.Directed(j) && m.Now.Directed(i) && !m.Edited(i)
+	}
 	for _, j := range m.Was.Sample(fitRows, directed) {
 		pairs = append(pairs, pair{m.Now.At(m.Later(j)), m.Was.At(j)})
 	}
 	return pairs
 }
 
-// scaleOf returns the median ratio of lengths, over the rows that kept their
-// direction if a twentieth did. But if a twentieth are altogether as they were,
-// it is the others that changed, however many they are.
+// scaleOf returns the one factor by which the norms have changed: the median ratio, over the rows that kept their
+// direction if some did. It is 1 if some rows are altogether as they were, since it is then the others that
+// changed, however many they are; and if the rows that kept their direction have no factor in common.
 func scaleOf(pairs []pair, free float64) float64 {
 	ratio := func(p pair) float64 { return p.now.Length / p.was.Length }
-	kept := 0
-	for _, p := range pairs {
-		if sketch.Gap(p.now, p.was, ratio(p), 1) <= free/10 {
-			kept++
-		}
+	share := func(list []pair, scale, within float64) float64 {
+		return float64(len(slices.DeleteFunc(slices.Clone(list), func(p pair) bool { return sketch.Gap(p.now, p.was, ratio(p)/scale, 1) > within }))) / float64(len(list))
 	}
-	steady := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return p.now.Sketch.Turn(&p.was.Sketch) > 3*free })
-	if 20*len(steady) < len(pairs) {
+	steady := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return p.now.Sketch.Turn(&p.was.Sketch) > noiseRoom*free })
+	turned := float64(len(steady)) < someRows*float64(len(pairs))
+	if turned {
 		steady = pairs
 	}
-	if scale := stats.MedianOf(steady, ratio); 20*kept < len(pairs) && scale > 0 && stats.Finite(scale) {
-		return scale
+	scale := stats.MedianOf(steady, ratio)
+	if share(pairs, 1, untouched*free) >= someRows || !(scale > 0) || !stats.Finite(scale) || !turned && share(steady, scale, 2*noiseRoom*free) < 0.5 {
+		return 1
 	}
-	return 1
+	return scale
 }
 
 // allowNoise widens the rule by what a grid explains, and by the median move if
@@ -114,7 +121,7 @@ func (r *Rule) allowNoise(m *sketch.Matching, pairs []pair, o Options) {
 	relative := stats.MedianOf(pairs, func(p pair) float64 { return r.Gap(p.now, p.was) / square(r.before(p.was)) })
 	// Real noise differs from row to row, hence twice the tail. Cutting to a grid
 	// adds four times what rounding to it does, hence five times the grid.
-	switch noise := relative <= 3*r.relative || absolute <= min(5*grid, coarsestGrid*r.Tau); {
+	switch noise := relative <= noiseRoom*r.relative || absolute <= min(5*grid, coarsestGrid*r.Tau); {
 	case o.Outliers:
 		r.absolute, r.relative = max(outlying, 2*tail)*absolute, max(r.relative, max(outlying, 2*tail)*relative)
 	case noise && absolute > 1.5*grid:

@@ -6,6 +6,9 @@
 package movement
 
 import (
+	"math"
+	"slices"
+
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/stats"
 )
@@ -14,12 +17,14 @@ import (
 type Comparison struct {
 	*sketch.Matching
 	Rule
-	// Judged counts the matched rows that had a finite vector before. One that had none cannot move.
+	// Judged counts the matched rows that had a finite vector before, and the same text. The others cannot move.
 	Judged int
 	// Moved lists the rows of Now that moved, rising.
 	Moved []int
 	// Mended counts those of them that were all zeros, and now have a direction. On its own, that is a repair.
 	Mended int
+	// Batch lists the rows that are known to be new or edited, rising.
+	Batch []int
 }
 
 // Compare fits a rule to the matched rows, and applies it to them all.
@@ -32,17 +37,39 @@ func Compare(m *sketch.Matching, o Options) *Comparison {
 					c.Mended++
 				}
 			}
+		} else if m.IsNew(i) || m.Respelt(i) {
+			c.Batch = append(c.Batch, i)
 		}
 	}
 	return c
 }
 
 // Pair returns the entries of a row of Now. The earlier one is nil if the row is not judged.
+// A change of case or spacing is an edit if the vector has moved, since only some models see it.
 func (c *Comparison) Pair(i int) (now, was *sketch.Entry) {
-	if j := c.Earlier(i); j != sketch.None && c.Was.At(j).Finite() {
-		was = c.Was.At(j)
+	now, j := c.Now.At(i), c.Earlier(i)
+	if j == sketch.None || !c.Was.At(j).Finite() || c.Respelt(i) && (c.Edited(i) || c.HasMoved(now, c.Was.At(j))) {
+		return now, nil
 	}
-	return c.Now.At(i), was
+	return now, c.Was.At(j)
+}
+
+// Share returns the share of the judged rows that moved, repairs aside.
+func (c *Comparison) Share() stats.Estimate { return c.ShareOf(len(c.Moved) - c.Mended) }
+
+// ShareOf returns a count as a share of the judged rows. It is exact, unless the earlier rows are a sample.
+func (c *Comparison) ShareOf(count int) stats.Estimate {
+	population := c.Judged
+	if !c.Was.Whole() {
+		population = math.MaxInt
+	}
+	return stats.SampledShare(count, max(1, c.Judged), max(1, population))
+}
+
+// InBatch reports whether a row of Now is in Batch.
+func (c *Comparison) InBatch(i int) bool {
+	_, found := slices.BinarySearch(c.Batch, i)
+	return found
 }
 
 // UsualTurn returns the change of direction, as 2 − 2·cosine, that the median row may make.

@@ -95,3 +95,23 @@ func Commonest(l *sketch.Ledger, most int) (shared [][]int) {
 	slices.SortStableFunc(shared, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
 	return shared
 }
+
+// Repeats finds the rows that hold one vector.
+type Repeats struct {
+	ledger *sketch.Ledger
+	tree   sketch.Tree
+	radius float64
+}
+
+// NewRepeats indexes the rows that have a direction.
+func NewRepeats(l *sketch.Ledger) Repeats {
+	// Two embeddings of one text each have their noise, and a sketch may show it as half as large again.
+	const room = 3
+	return Repeats{l, sketch.NewTree(l, l.Directed), room * sameVector(l)}
+}
+
+// Of returns another row that keep accepts, and that has the vector of row i up to rounding, or [sketch.None].
+func (r Repeats) Of(i int, keep func(j int) bool) int {
+	same := Clump{r.ledger.At(i), r.radius}
+	return r.tree.Find(&same.centre.Sketch, r.radius, func(j int) bool { return j != i && same.Holds(r.ledger.At(j)) && keep(j) })
+}

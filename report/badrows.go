@@ -1,5 +1,4 @@
-// Package badrows writes the list of bad rows, as CSV or as JSON Lines.
-package badrows
+package report
 
 import (
 	"encoding/csv"
@@ -15,11 +14,11 @@ import (
 	"example.com/embedverify/internal/display"
 )
 
-// A Writer writes rows in one format.
-type Writer func(io.Writer, iter.Seq[checks.BadRow]) error
+// A rowWriter writes rows in one format.
+type rowWriter func(io.Writer, iter.Seq[checks.BadRow]) error
 
-// For returns the writer that a file's extension names.
-func For(path string) (Writer, error) {
+// rowWriterFor returns the writer that a file's extension names.
+func rowWriterFor(path string) (rowWriter, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".csv":
 		return writeCSV, nil

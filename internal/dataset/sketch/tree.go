@@ -1,11 +1,9 @@
-package diagnose
+package sketch
 
-import "example.com/embedverify/internal/dataset/sketch"
-
-// A tree finds a row by its sketch, give or take some noise. It is a k-d tree
+// A Tree finds a row by its sketch, give or take some noise. It is a k-d tree
 // that splits each node at the mean of the next coordinate.
-type tree struct {
-	ledger *sketch.Ledger
+type Tree struct {
+	ledger *Ledger
 	root   *node
 }
 
@@ -24,24 +22,24 @@ const (
 	searchBudget = 512
 )
 
-// newTree returns the tree of the entries that have a direction and that keep accepts.
-func newTree(l *sketch.Ledger, keep func(i int) bool) tree {
+// NewTree returns the tree of the entries that have a direction and that keep accepts.
+func NewTree(l *Ledger, keep func(i int) bool) Tree {
 	var entries []int32
 	for i := range l.Len() {
 		if l.Directed(i) && keep(i) {
 			entries = append(entries, int32(i))
 		}
 	}
-	t := tree{ledger: l}
+	t := Tree{ledger: l}
 	t.root = t.grow(entries, 0)
 	return t
 }
 
-func (t tree) grow(entries []int32, depth int) *node {
-	if len(entries) <= leafEntries || depth == 2*sketch.Width {
+func (t Tree) grow(entries []int32, depth int) *node {
+	if len(entries) <= leafEntries || depth == 2*Width {
 		return &node{entries: entries}
 	}
-	n := &node{axis: depth % sketch.Width}
+	n := &node{axis: depth % Width}
 	at := func(k int) float64 { return t.ledger.At(int(entries[k])).Sketch.At(n.axis) }
 	// The mean of a few entries splits nearly as evenly as that of all.
 	for k := range leafEntries {
@@ -58,10 +56,10 @@ func (t tree) grow(entries []int32, depth int) *node {
 	return n
 }
 
-// find returns an entry that accept takes, among those within about the given turn of a sketch, or None.
-func (t tree) find(s *sketch.Sketch, turn float64, accept func(i int) bool) int {
+// Find returns an entry that accept takes, among those within about the given turn of a sketch, or None.
+func (t Tree) Find(s *Sketch, turn float64, accept func(i int) bool) int {
 	// Noise that turns a row so far has a deviation of √(turn/Width) in each coordinate.
-	reach, budget := 4*turn/sketch.Width, searchBudget
+	reach, budget := 4*turn/Width, searchBudget
 	var visit func(n *node) int
 	visit = func(n *node) int {
 		if n.under == nil {
@@ -72,13 +70,13 @@ func (t tree) find(s *sketch.Sketch, turn float64, accept func(i int) bool) int 
 					break
 				}
 			}
-			return sketch.None
+			return None
 		}
 		margin, near, far := s.At(n.axis)-n.split, n.over, n.under
 		if margin < 0 {
 			near, far = far, near
 		}
-		if found := visit(near); found != sketch.None || margin*margin > reach || budget <= 0 {
+		if found := visit(near); found != None || margin*margin > reach || budget <= 0 {
 			return found
 		}
 		return visit(far)

@@ -1,4 +1,4 @@
-package badrows
+package report
 
 import (
 	"encoding/csv"
@@ -16,7 +16,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 
 func written(t rapid.TB, path string, rows ...checks.BadRow) string {
 	var b strings.Builder
-	write, err := For(path)
+	write, err := rowWriterFor(path)
 	if err == nil {
 		err = write(&b, slices.Values(rows))
 	}
@@ -47,7 +47,7 @@ func TestFormats(t *testing.T) {
 			t.Errorf("%s holds\n%s\nwant\n%s", path, got, want)
 		}
 	}
-	if _, err := For("bad.xlsx"); err == nil {
+	if _, err := rowWriterFor("bad.xlsx"); err == nil {
 		t.Error("bad.xlsx has a writer")
 	}
 }

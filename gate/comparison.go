@@ -1,4 +1,4 @@
-package record
+package gate
 
 import "example.com/embedverify/checks"
 
@@ -11,33 +11,38 @@ type Comparison struct {
 	Changes []Change `json:"changes"`
 	// Omitted says what has no entry in Changes, though it might be expected to, and why.
 	Omitted []string `json:"omitted,omitempty"`
-	// Upgraded marks a baseline that another release made from the very same input.
-	// What differs is then the method, which is no fault of the vectors.
-	Upgraded bool `json:"upgraded,omitempty"`
+	// History says that the baseline is the last accepted run of a history.
+	History bool `json:"history,omitempty"`
+	// Upgraded marks a baseline that another release made from the very same input. Vouched then
+	// lists the checks that it lacks, or has by another method: whatever they find, it was accepted.
+	Upgraded bool     `json:"upgraded,omitempty"`
+	Vouched  []string `json:"vouched,omitempty"`
 }
 
-// A Change compares one figure of the baseline, a check's error or a measure,
-// with the same figure now.
+// A Change compares one metric of the baseline, a check's error or a measure,
+// with the same metric now.
 type Change struct {
 	ID     string `json:"id"`
 	Case   string `json:"case"`
 	Status Status `json:"status"`
-	// Check is the id of the check that gives the figure.
+	// Check is the id of the check that gives the metric.
 	Check string `json:"check,omitempty"`
 	// Was is the baseline's verdict. It is empty for a measure.
 	Was    checks.Verdict `json:"was,omitempty"`
 	Before Reading        `json:"before"`
-	// After is nil if the figure is lost.
+	// After is nil if the metric is lost.
 	After *Reading `json:"after"`
-	// Allowed is the drift tolerance, in the figure's own unit. Detectable is the smallest
+	// Allowed is the drift tolerance, in the metric's own unit. Detectable is the smallest
 	// change that would have counted as worse, which is larger where the intervals are wide.
 	Allowed    float64     `json:"allowed"`
 	Detectable float64     `json:"detectable"`
 	Unit       checks.Unit `json:"unit,omitempty"`
 	Note       string      `json:"note"`
+	// Expected marks a metric that cannot be compared through no fault of the run, as after a change of method.
+	Expected bool `json:"expected,omitempty"`
 }
 
-// A Reading is a figure within its 99% interval, and the rows that it rests on.
+// A Reading is a metric within its 99% interval, and the rows that it rests on.
 type Reading struct {
 	Value float64 `json:"value"`
 	Low   float64 `json:"low"`
@@ -45,7 +50,7 @@ type Reading struct {
 	Rows  int     `json:"rows,omitempty"`
 }
 
-// A Status is the outcome of comparing one figure with the baseline.
+// A Status is the outcome of comparing one metric with the baseline.
 type Status string
 
 const (
@@ -55,8 +60,8 @@ const (
 	// A check that passed in the baseline and fails now is Worse too.
 	Better Status = "better"
 	Worse  Status = "worse"
-	// Lost means that the baseline has the figure, and its check was selected but did not give it.
+	// Lost means that the baseline has the metric, and its check was selected but did not give it.
 	Lost Status = "lost"
-	// Incomparable means that the two figures do not estimate the same thing. The note says why.
+	// Incomparable means that the two metrics do not estimate the same thing. The note says why.
 	Incomparable Status = "incomparable"
 )

@@ -1,4 +1,4 @@
-package baseline
+package gate
 
 import (
 	"cmp"
@@ -7,24 +7,22 @@ import (
 	"slices"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/gate/decision"
 	"example.com/embedverify/internal/stats"
-	"example.com/embedverify/report/record"
 )
 
-// A figure is a measure, or a check's error, that a baseline holds a run to.
+// A metric is a measure, or a check's error, that a baseline holds a run to.
 // The Drift of its rule is in its own unit.
-type figure struct {
+type metric struct {
 	id, name, check string
 	verdict         checks.Verdict // Empty for a measure.
 	tolerance       float64
 	unit            checks.Unit
-	record.Reading
+	Reading
 	checks.Rule
 }
 
-// is reports whether g is the same figure as f. A measure may share its id with a check.
-func (f figure) is(g figure) bool {
+// is reports whether g is the same metric as f. A measure may share its id with a check.
+func (f metric) is(g metric) bool {
 	return f.id == g.id && f.name == g.name && (f.verdict == "") == (g.verdict == "")
 }
 
@@ -37,30 +35,33 @@ func judged(res checks.Result) bool {
 	return res.Verdict == checks.Passed || res.Verdict == checks.Inconclusive
 }
 
-// figuresOf returns the figures of r that the run's gate compares. The shortfall
+// defaultDrift is the share of its tolerance by which an error may rise, so that a sound input is flagged on its way to failing.
+const defaultDrift = 0.5
+
+// metrics returns those of the record that its rules compare. The shortfall
 // below a user's minimum is not one: it depends on the minimum.
-func figuresOf(r *record.Report, g decision.Gate) (list []figure) {
+func (r *Record) metrics() (list []metric) {
 	for _, m := range r.Measures {
-		if rule, check, ok := g.Measure(m.ID); ok && !slices.Contains(rule.Yardsticks, path.Base(m.Case)) {
-			reading := record.Reading{Value: m.Value, Low: *cmp.Or(m.Low, &m.Value), High: *cmp.Or(m.High, &m.Value), Rows: m.Rows}
-			list = append(list, figure{id: m.ID, name: m.Case, check: check, unit: m.Unit, Reading: reading, Rule: rule})
+		if rule, check, ok := r.RuleOf(m.ID); ok && !slices.Contains(rule.Yardsticks, path.Base(m.Case)) {
+			reading := Reading{Value: m.Value, Low: *cmp.Or(m.Low, &m.Value), High: *cmp.Or(m.High, &m.Value), Rows: m.Rows}
+			list = append(list, metric{id: m.ID, name: m.Case, check: check, unit: m.Unit, Reading: reading, Rule: rule})
 		}
 	}
 	for _, res := range r.Results {
-		if rules := g.Rules(res.ID); judged(res) && !rules.Floor && !rules.Error.Absolute {
+		if rules := r.Rules[res.ID]; judged(res) && !rules.Floor && !rules.Error.Absolute {
 			rule := rules.Error
-			rule.Drift, rule.Relative, rule.Rose, rule.Fell = max(0, cmp.Or(rule.Drift, 0.5))*res.Tolerance, false, "worse", ""
+			rule.Drift, rule.Relative, rule.Rose, rule.Fell = max(0, cmp.Or(rule.Drift, defaultDrift))*res.Tolerance, false, "worse", ""
 			rule.SameModel = rule.SameModel || rules.SameModel || rules.Topic == checks.Theory
-			reading := record.Reading{Value: *res.Error, Low: *res.Low, High: *res.High, Rows: res.Rows}
-			list = append(list, figure{res.ID, res.Case, res.ID, res.Verdict, res.Tolerance, res.Unit, reading, rule})
+			reading := Reading{Value: *res.Error, Low: *res.Low, High: *res.High, Rows: res.Rows}
+			list = append(list, metric{res.ID, res.Case, res.ID, res.Verdict, res.Tolerance, res.Unit, reading, rule})
 		}
 	}
-	return slices.DeleteFunc(list, func(f figure) bool { return g.Settings.NewModel && f.SameModel })
+	return list
 }
 
 // against compares f with the baseline's reading. It also returns the drift
 // allowed, and the least move the wrong way that would part the intervals and pass that drift.
-func (f figure) against(old record.Reading) (status record.Status, allowed, detectable float64) {
+func (f metric) against(old Reading) (status Status, allowed, detectable float64) {
 	now, allowed := f.Reading, f.Drift+f.Proportion*old.Value
 	rose := now.Value > old.Value
 	switch {
@@ -81,15 +82,15 @@ func (f figure) against(old record.Reading) (status record.Status, allowed, dete
 	apart := now.Low > old.High || now.High < old.Low
 	switch {
 	case !apart || math.Abs(now.Value-old.Value) <= allowed:
-		return record.Same, allowed, detectable
+		return Same, allowed, detectable
 	case rose && f.Rose != "", !rose && f.Fell != "":
-		return record.Worse, allowed, detectable
+		return Worse, allowed, detectable
 	}
-	return record.Better, allowed, detectable
+	return Better, allowed, detectable
 }
 
 // sampled gives an exact share the interval of a sample.
-func sampled(r record.Reading) record.Reading {
+func sampled(r Reading) Reading {
 	if r.Rows > 0 {
 		e := stats.Wilson(r.Value, r.Rows)
 		r.Low, r.High = min(r.Low, e.Low), max(r.High, e.High)

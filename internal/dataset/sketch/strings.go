@@ -1,14 +1,14 @@
 package sketch
 
-// texts is a list of strings in one block of memory, which the collector need
+// packedStrings is a list of strings in one block of memory, which the collector need
 // not scan. It takes no room until one is not empty.
-type texts struct {
+type packedStrings struct {
 	bytes []byte
 	ends  []int
 }
 
 // set gives string i, which must come after all those given so far.
-func (t *texts) set(i int, s string) {
+func (t *packedStrings) set(i int, s string) {
 	if s == "" {
 		return
 	}
@@ -19,7 +19,7 @@ func (t *texts) set(i int, s string) {
 	t.ends = append(t.ends, len(t.bytes))
 }
 
-func (t *texts) span(i int) []byte {
+func (t *packedStrings) span(i int) []byte {
 	switch {
 	case i >= len(t.ends):
 		return nil
@@ -29,11 +29,11 @@ func (t *texts) span(i int) []byte {
 	return t.bytes[t.ends[i-1]:t.ends[i]]
 }
 
-func (t *texts) at(i int) string  { return string(t.span(i)) }
-func (t *texts) empty(i int) bool { return len(t.span(i)) == 0 }
+func (t *packedStrings) at(i int) string  { return string(t.span(i)) }
+func (t *packedStrings) empty(i int) bool { return len(t.span(i)) == 0 }
 
 // pick returns the given strings, or nil if the list has none.
-func (t *texts) pick(which []int) []string {
+func (t *packedStrings) pick(which []int) []string {
 	if len(t.ends) == 0 {
 		return nil
 	}

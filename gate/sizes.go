@@ -1,4 +1,4 @@
-package baseline
+package gate
 
 import (
 	"cmp"
@@ -6,28 +6,31 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/report/record"
 )
 
 // allowForInputs corrects a change for other classes, or another number of rows.
-func (with comparison) allowForInputs(c *record.Change, now figure) {
+func (with comparison) allowForInputs(c *Change, now metric) {
 	was, is := with.was.Input("set").Classes, with.now.Input("set").Classes
 	sized := now.Rule.Rows == checks.EqualRows || now.Rule.Rows == checks.LearningCurve
 	switch {
-	case now.TwoClasses && c.Status != record.Same && with.otherPair():
-		c.Status, c.Note = record.Incomparable, "the two largest classes may not be the baseline's; name two with --classes, in both runs"
+	case now.TwoClasses && c.Status != Same && with.otherPair():
+		c.Status, c.Note = Incomparable, "the two largest classes may not be the baseline's; name two with --classes, in both runs"
+	case with.history && now.Rule.Rows == checks.LearningCurve && was != is:
+		c.Status, c.Note = Incomparable, fmt.Sprintf("there are %d classes, against the earlier %d", is, was)
 	case !sized || sameSize(c.Before.Rows, c.After.Rows):
-	case c.Status != record.Worse && with.fullSamples():
+	case c.Status != Worse && with.fullSamples():
 		// The classes share out equal samples in another way, and nothing is worse for it.
 	default:
 		c.Status, c.Note = now.againstOtherSize(c.Before, is)
-		if c.Status == record.Incomparable {
+		if c.Status == Incomparable {
 			c.Note = display.Join("; ", c.Note, with.toEqualise())
 		}
 	}
-	if c.Status == record.Worse && now.Rule.Rows == checks.LearningCurve && was != is {
+	if c.Status == Worse && now.Rule.Rows == checks.LearningCurve && was != is {
 		c.Note = display.Join("; ", c.Note, fmt.Sprintf("there are %d classes, against the baseline's %d", is, was))
 	}
+	// A corpus with a history is meant to grow, and to gain classes.
+	c.Expected = with.history && c.Status == Incomparable
 }
 
 // sameSize reports whether two row counts are within 10%, which leaves room for
@@ -38,38 +41,38 @@ func sameSize(a, b int) bool {
 
 // fullSamples reports whether both sets fill samples of one size.
 func (with comparison) fullSamples() bool {
-	size := func(r *record.Report) int { return cmp.Or(r.Settings.Sample, checks.DefaultRows) }
-	return size(with.was) == size(with.now.Report) && min(with.was.Input("set").Rows, with.now.Input("set").Rows) >= size(with.was)
+	size := func(r *Record) int { return cmp.Or(r.Settings.Sample, checks.DefaultRows) }
+	return size(with.was) == size(with.now) && min(with.was.Input("set").Rows, with.now.Input("set").Rows) >= size(with.was)
 }
 
-// againstOtherSize compares a figure that depends on the row count with a
+// againstOtherSize compares a metric that depends on the row count with a
 // reading from another count. Only a fall in accuracy that the count cannot
 // explain is certain. A learning curve rises, and bends down: so more rows
 // lose nothing, and a share of the rows keeps that share of the lead over chance.
-func (f figure) againstOtherSize(old record.Reading, classes int) (record.Status, string) {
+func (f metric) againstOtherSize(old Reading, classes int) (Status, string) {
 	counts := fmt.Sprintf("%s rows against the baseline's %s", display.Count(f.Reading.Rows), display.Count(old.Rows))
 	if f.Rule.Rows == checks.LearningCurve {
 		chance, kept := 1/float64(max(classes, 2)), min(1, float64(f.Reading.Rows)/float64(old.Rows))
 		floor := func(x float64) float64 { return min(x, chance+kept*(x-chance)) }
-		if status, _, _ := f.against(record.Reading{Value: floor(old.Value), Low: floor(old.Low), High: old.High}); status == record.Worse {
-			return record.Worse, counts + " cannot explain that"
+		if status, _, _ := f.against(Reading{Value: floor(old.Value), Low: floor(old.Low), High: old.High}); status == Worse {
+			return Worse, counts + " cannot explain that"
 		}
 	}
-	return record.Incomparable, "cannot compare " + counts
+	return Incomparable, "cannot compare " + counts
 }
 
 // toEqualise says which sample would give the two runs equal row counts, if they lack them.
 func (with comparison) toEqualise() string {
-	sampled := func(figures []figure) (rows int) {
-		for _, f := range figures {
-			// A figure of two classes does not show the sample: word vectors are classified on the whole corpus.
+	sampled := func(metrics []metric) (rows int) {
+		for _, f := range metrics {
+			// A metric of two classes does not show the sample: word vectors are classified on the whole corpus.
 			if !f.TwoClasses && (f.Rule.Rows == checks.EqualRows || f.Rule.Rows == checks.LearningCurve) {
 				rows = max(rows, f.Reading.Rows)
 			}
 		}
 		return rows
 	}
-	switch was, now := sampled(figuresOf(with.was, with.now)), sampled(with.figures); {
+	switch was, now := sampled(with.earlierMetrics()), sampled(with.metrics); {
 	case sameSize(was, now):
 		return ""
 	case now > was:
@@ -86,9 +89,9 @@ func (with comparison) otherPair() bool {
 	if len(with.now.Settings.Classes) > 0 || len(a.Largest) < 2 || len(b.Largest) < 2 {
 		return false
 	}
-	pair := func(c []record.Class) [2]string {
+	pair := func(c []Class) [2]string {
 		return [2]string{min(c[0].Name, c[1].Name), max(c[0].Name, c[1].Name)}
 	}
-	tied := func(c []record.Class) bool { return len(c) > 2 && c[1].Rows == c[2].Rows }
+	tied := func(c []Class) bool { return len(c) > 2 && c[1].Rows == c[2].Rows }
 	return pair(a.Largest) != pair(b.Largest) || tied(a.Largest) || tied(b.Largest)
 }

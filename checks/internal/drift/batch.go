@@ -1,0 +1,155 @@
+package drift
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/checks/internal/prepared"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/rowcheck/movement"
+	"example.com/embedverify/internal/rowcheck/outlier"
+)
+
+const (
+	// A share of a batch is taken of fewestInBatch rows or more, so that it takes fewestOdd to pass a tenth.
+	fewestInBatch, fewestOdd = 25, 3
+	// It takes fewestStill rows to say what is usual, and usualRows to say how often a row is repeated.
+	fewestStill, usualRows = 50, 2000
+	// A cloud of cloudRows is as dense as it need be.
+	cloudRows = 1000
+	// A document that is added twice gives a few copies, and is no fault of the pipeline.
+	fewestCopies = 10
+	// One sound row in a hundred lies outside the others' cone. At outsideShare of a batch, the rows are read again for a closer look.
+	outsideShare = 0.05
+	// The rows of a far subject trail off into outliers. Those of another model are outliers, all but trailingShare.
+	trailingShare = 0.25
+)
+
+// A batch is tonight's new and edited rows, set against those that have not moved.
+type batch struct {
+	prepared.Comparison
+	// rows are those of the batch that have a direction, and are not stale.
+	rows   []int
+	habits outlier.Habits
+	// Each of these lists the rows with one sign. Against a sampled baseline, the first four hold rows that are not known to be new too.
+	empty, long, cut, alien []int
+	// copies gives the row that each copy repeats.
+	copies map[int]int
+	// same and changed are the rows whose texts were embedded before.
+	same, changed []movement.Known
+	// unseen says why the rows could not be set against the others.
+	unseen string
+}
+
+var tonight = &check.Shared[*batch]{Compute: func(ctx context.Context, p *check.Pass) (*batch, error) {
+	m, err := prepared.Moves.Get(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	b, stale := &batch{Comparison: m}, m.Stale()
+	b.empty = b.unjudged(newlyEmpty(m.Matching))
+	b.rows = slices.DeleteFunc(slices.Clone(m.Batch), func(i int) bool { return !m.Now.Directed(i) || holds(stale, i) })
+	if b.size() == 0 {
+		return b, nil
+	}
+	b.same, b.changed = m.KnownTexts(b.rows)
+	if m.Judged-len(m.Moved) < fewestStill {
+		b.unseen = fmt.Sprintf("under %d rows are where they were", fewestStill)
+		return b, nil
+	}
+	b.habits = outlier.FitHabits(m.Now, m.IsStill)
+	if b.cut = b.unjudged(outlier.Where(m.Now, b.habits.EndsEarly)); !p.Settings.Normalize {
+		b.long = b.unjudged(outlier.Where(m.Now, b.habits.OddLength))
+	}
+	b.seekCopies()
+	return b, b.seekAliens(ctx, p)
+}}
+
+func holds(rising []int, i int) bool {
+	_, found := slices.BinarySearch(rising, i)
+	return found
+}
+
+func (b *batch) unjudged(rows []int) []int { return slices.DeleteFunc(rows, b.IsJudged) }
+
+// size returns the number of rows in the batch. Against a sampled baseline it is an estimate, and at least the growth.
+func (b *batch) size() int {
+	return max(len(b.Batch)*b.Was.Records/b.Was.Len(), b.Now.Records-b.Was.Records)
+}
+
+// seekCopies finds the rows that repeat another, if they are far more than this corpus usually has.
+func (b *batch) seekCopies() {
+	if len(b.rows) < fewestOdd {
+		return
+	}
+	repeats := outlier.NewRepeats(b.Now)
+	copies, shared := map[int]int{}, map[int]int{}
+	suspect := 0
+	for _, i := range b.rows {
+		j := repeats.Of(i, func(j int) bool { return j < i || !b.InBatch(j) })
+		if j == sketch.None {
+			continue
+		}
+		copies[i] = j
+		if shared[j]++; b.otherText(i, j) || !b.Now.Texts && shared[j] > 1 {
+			suspect++
+		}
+	}
+	if len(copies) < fewestCopies && suspect < fewestOdd {
+		return
+	}
+	still := b.Now.Sample(usualRows, func(i int) bool { return b.Now.Directed(i) && b.IsStill(i) })
+	alone := slices.DeleteFunc(slices.Clone(still), func(i int) bool {
+		return repeats.Of(i, func(j int) bool { return !b.InBatch(j) }) != sketch.None
+	})
+	if unusual(len(copies), len(b.rows), len(still)-len(alone), len(still)) {
+		b.copies = copies
+	}
+}
+
+// otherText reports whether two rows are known to have different words.
+func (b *batch) otherText(i, j int) bool { return !b.Now.At(i).Text.SameWords(b.Now.At(j).Text) }
+
+// seekAliens finds the rows that are as far from the earlier ones as random vectors.
+func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
+	outside := slices.DeleteFunc(slices.Clone(b.rows), func(i int) bool { return !b.habits.Outside(b.Now.At(i)) })
+	// A sampled baseline may know too few of the new rows to give that hint.
+	blind := !b.Was.Whole() && len(b.rows) < 4*fewestInBatch
+	if !blind && (len(outside) < fewestOdd || float64(len(outside)) <= outsideShare*float64(len(b.rows))) {
+		return nil
+	}
+	set, err := prepared.Counted.Get(ctx, p)
+	if err != nil {
+		return err
+	}
+	x, dense := set.X.(*mat.Dense)
+	var still [][]float64
+	for k, i := range set.Census.Index {
+		// Of the rows that a sampled baseline lacks, few are new.
+		if dense && (b.IsStill(i) || !b.IsJudged(i) && !b.InBatch(i) && 10*b.size() < b.Now.Records && !b.habits.Outside(b.Now.At(i))) {
+			still = append(still, x.RawRowView(k))
+		}
+	}
+	if len(still) < fewestStill {
+		b.unseen = "the sample has too few dense rows that were compared"
+		return nil
+	}
+	spaced := make([][]float64, min(len(still), cloudRows))
+	for k := range spaced {
+		spaced[k] = still[k*len(still)/len(spaced)]
+	}
+	outliers, err := set.Census.Sift(ctx, outlier.NewCloud(spaced))
+	if err != nil {
+		b.unseen = err.Error()
+		return ctx.Err()
+	}
+	near := slices.DeleteFunc(slices.Clone(outside), func(i int) bool { return holds(outliers, i) })
+	if len(outside) < fewestOdd || float64(len(near)) < trailingShare*float64(len(outside))+outsideShare*float64(len(b.rows)-len(outside)) {
+		b.alien = b.unjudged(outliers)
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package gate
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/checks"
+	"example.com/embedverify/generators"
+)
+
+func describe(s checks.Settings, inputs []checks.Input, streamed []checks.Streamed) []Input {
+	list := []Input{}
+	for _, in := range inputs {
+		if in.Control {
+			continue
+		}
+		if in.Set != nil {
+			list = append(list, describeSet("set", in.Set, s.Sample))
+		}
+		if in.Reference != nil {
+			list = append(list, describeSet("reference", in.Reference, s.Sample))
+		}
+		if in.Words != nil {
+			list = append(list, describeWords(in.Words)...)
+		}
+	}
+	for _, s := range streamed {
+		list = append(list, Input{Name: s.Name, Kind: s.Kind, Rows: s.Rows, Dims: s.Dims, DType: s.DType, Fingerprint: s.Fingerprint})
+	}
+	return list
+}
+
+func describeSet(kind string, s *generators.Set, sample int) Input {
+	in := Input{Name: s.Name, Kind: kind, IDs: s.IDs != nil, Texts: s.Texts != nil}
+	sizes := map[string]int{}
+	for _, label := range s.Labels {
+		sizes[label]++
+	}
+	if c := s.Census; c != nil {
+		in.Rows, in.Dims, in.DType, in.Fingerprint, sizes = c.Rows, c.Dims, c.DType, c.Fingerprint, c.Labels
+		in.GroupSize = new(groupSize(c.Records(), c.Ledger.Group))
+	} else if s.X != nil {
+		in.Rows, in.Dims = s.X.Dims()
+		in.Fingerprint = fingerprint(s.X)
+		in.GroupSize = new(groupSize(len(s.Groups), func(i int) string { return s.Groups[i] }))
+	}
+	if sample = cmp.Or(sample, checks.DefaultRows); kind == "set" && in.Rows > sample {
+		in.Sampled = sample
+	}
+	return withClasses(in, sizes)
+}
+
+// groupSize returns the mean size of the groups whose names hash lowest, or 0 if no row has one.
+// Those are a uniform sample, so that the groups of a large corpus need not all be held.
+func groupSize(rows int, group func(row int) string) float64 {
+	const mostGroups = 1 << 14
+	sizes, limit, total := map[uint64]int{}, uint64(math.MaxUint64), 0
+	for i := range rows {
+		if name := group(i); name != "" && xxhash.Sum64String(name) <= limit {
+			if sizes[xxhash.Sum64String(name)]++; len(sizes) > mostGroups {
+				limit /= 2
+				maps.DeleteFunc(sizes, func(hash uint64, _ int) bool { return hash > limit })
+			}
+		}
+	}
+	for _, size := range sizes {
+		total += size
+	}
+	return float64(total) / float64(max(1, len(sizes)))
+}
+
+func withClasses(in Input, sizes map[string]int) Input {
+	classes := BySize(sizes)
+	in.Classes, in.Largest = len(classes), classes[:min(len(classes), 4)]
+	return in
+}
+
+func describeWords(w *checks.Words) []Input {
+	list := []Input{{Name: fmt.Sprintf("rademacher:%d", w.Rademacher), Kind: "words", Dims: w.Rademacher}}
+	if t := w.Table; t != nil && t.Vectors != nil {
+		list[0].Name, list[0].Fingerprint = t.Name, fingerprint(t.Vectors)
+		list[0].Rows, list[0].Dims = t.Vectors.Dims()
+	}
+	if len(w.Documents) == 0 {
+		return list
+	}
+	h, sizes := sha256.New(), map[string]int{}
+	for _, d := range w.Documents {
+		sizes[d.Label]++
+		_, _ = io.WriteString(h, d.Label+"\t"+d.Text+"\n") // A hash never fails.
+	}
+	return append(list, withClasses(Input{
+		Name: w.Corpus, Kind: "documents", Rows: len(w.Documents), Fingerprint: hex.EncodeToString(h.Sum(nil)[:8]),
+	}, sizes))
+}
+
+// fingerprint hashes the entries that are not zero, so that a sparse matrix
+// costs no more than it holds.
+func fingerprint(x mat.Matrix) string {
+	h := sha256.New()
+	var buf []byte
+	add := func(_, j int, v float64) {
+		if v != 0 {
+			buf = binary.LittleEndian.AppendUint64(binary.AppendUvarint(buf, uint64(j+1)), math.Float64bits(v))
+		}
+	}
+	n, p := x.Dims()
+	for i := range n {
+		buf = append(buf[:0], 0)
+		if sparse, ok := x.(mat.RowNonZeroDoer); ok {
+			sparse.DoRowNonZero(i, add)
+		} else {
+			for j := range p {
+				add(i, j, x.At(i, j))
+			}
+		}
+		h.Write(buf)
+	}
+	return hex.EncodeToString(h.Sum(nil)[:8])
+}
+
+// BySize returns the classes, the largest first. Rows with no label form none.
+func BySize(sizes map[string]int) []Class {
+	var classes []Class
+	for _, name := range slices.Sorted(maps.Keys(sizes)) {
+		if name != "" {
+			classes = append(classes, Class{Name: name, Rows: sizes[name]})
+		}
+	}
+	slices.SortStableFunc(classes, func(a, b Class) int { return cmp.Compare(b.Rows, a.Rows) })
+	return classes
+}
