@@ -100,10 +100,10 @@ func (with comparison) leavesOut(old metric) bool {
 
 // follow finds a metric of the baseline in the run.
 func (with comparison) follow(old metric) Change {
-	c := Change{ID: old.id, Case: old.name, Check: old.check, Was: old.verdict, Before: old.Reading, Unit: old.unit}
+	c := Change{ID: old.id, Case: old.name, Check: old.check, Was: old.verdict, Before: old.reading, Unit: old.unit}
 	at := slices.IndexFunc(with.metrics, old.is)
 	if at >= 0 {
-		c.After, c.Unit = &with.metrics[at].Reading, with.metrics[at].unit
+		c.After, c.Unit = &with.metrics[at].reading, with.metrics[at].unit
 	}
 	switch {
 	case with.otherMethod(old.check, old.id):
@@ -114,7 +114,7 @@ func (with comparison) follow(old metric) Change {
 		return c
 	}
 	now := with.metrics[at]
-	c.Status, c.Allowed, c.Detectable = now.against(old.Reading)
+	c.Status, c.Allowed, c.Detectable = now.against(old.reading)
 	if old.verdict == checks.Passed && now.verdict == checks.Failed && c.Status != Worse {
 		c.Status, c.Note = Worse, "it passed in the baseline, and fails now"
 	}

@@ -17,7 +17,7 @@ type metric struct {
 	verdict         checks.Verdict // Empty for a measure.
 	tolerance       float64
 	unit            checks.Unit
-	Reading
+	reading         Reading
 	checks.Rule
 }
 
@@ -44,7 +44,7 @@ func (r *Record) metrics() (list []metric) {
 	for _, m := range r.Measures {
 		if rule, check, ok := r.RuleOf(m.ID); ok && !slices.Contains(rule.Yardsticks, path.Base(m.Case)) {
 			reading := Reading{Value: m.Value, Low: *cmp.Or(m.Low, &m.Value), High: *cmp.Or(m.High, &m.Value), Rows: m.Rows}
-			list = append(list, metric{id: m.ID, name: m.Case, check: check, unit: m.Unit, Reading: reading, Rule: rule})
+			list = append(list, metric{id: m.ID, name: m.Case, check: check, unit: m.Unit, reading: reading, Rule: rule})
 		}
 	}
 	for _, res := range r.Results {
@@ -62,10 +62,10 @@ func (r *Record) metrics() (list []metric) {
 // against compares f with the baseline's reading. It also returns the drift
 // allowed, and the least move the wrong way that would part the intervals and pass that drift.
 func (f metric) against(old Reading) (status Status, allowed, detectable float64) {
-	now, allowed := f.Reading, f.Drift+f.Proportion*old.Value
+	now, allowed := f.reading, f.Drift+f.Proportion*old.Value
 	rose := now.Value > old.Value
 	switch {
-	case f.Rule.Rows == checks.Counted && old.Value > 0:
+	case f.Rows == checks.Counted && old.Value > 0:
 		old, now = sampled(old), sampled(now)
 	case f.unit == checks.Allowance:
 		// A theorem's error changes with the seed, anywhere within its tolerance.

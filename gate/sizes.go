@@ -11,11 +11,11 @@ import (
 // allowForInputs corrects a change for other classes, or another number of rows.
 func (with comparison) allowForInputs(c *Change, now metric) {
 	was, is := with.was.Input("set").Classes, with.now.Input("set").Classes
-	sized := now.Rule.Rows == checks.EqualRows || now.Rule.Rows == checks.LearningCurve
+	sized := now.Rows == checks.EqualRows || now.Rows == checks.LearningCurve
 	switch {
 	case now.TwoClasses && c.Status != Same && with.otherPair():
 		c.Status, c.Note = Incomparable, "the two largest classes may not be the baseline's; name two with --classes, in both runs"
-	case with.history && now.Rule.Rows == checks.LearningCurve && was != is:
+	case with.history && now.Rows == checks.LearningCurve && was != is:
 		c.Status, c.Note = Incomparable, fmt.Sprintf("there are %d classes, against the earlier %d", is, was)
 	case !sized || sameSize(c.Before.Rows, c.After.Rows):
 	case c.Status != Worse && with.fullSamples():
@@ -26,7 +26,7 @@ func (with comparison) allowForInputs(c *Change, now metric) {
 			c.Note = display.Join("; ", c.Note, with.toEqualise())
 		}
 	}
-	if c.Status == Worse && now.Rule.Rows == checks.LearningCurve && was != is {
+	if c.Status == Worse && now.Rows == checks.LearningCurve && was != is {
 		c.Note = display.Join("; ", c.Note, fmt.Sprintf("there are %d classes, against the baseline's %d", is, was))
 	}
 	// A corpus with a history is meant to grow, and to gain classes.
@@ -50,9 +50,9 @@ func (with comparison) fullSamples() bool {
 // explain is certain. A learning curve rises, and bends down: so more rows
 // lose nothing, and a share of the rows keeps that share of the lead over chance.
 func (f metric) againstOtherSize(old Reading, classes int) (Status, string) {
-	counts := fmt.Sprintf("%s rows against the baseline's %s", display.Count(f.Reading.Rows), display.Count(old.Rows))
-	if f.Rule.Rows == checks.LearningCurve {
-		chance, kept := 1/float64(max(classes, 2)), min(1, float64(f.Reading.Rows)/float64(old.Rows))
+	counts := fmt.Sprintf("%s rows against the baseline's %s", display.Count(f.reading.Rows), display.Count(old.Rows))
+	if f.Rows == checks.LearningCurve {
+		chance, kept := 1/float64(max(classes, 2)), min(1, float64(f.reading.Rows)/float64(old.Rows))
 		floor := func(x float64) float64 { return min(x, chance+kept*(x-chance)) }
 		if status, _, _ := f.against(Reading{Value: floor(old.Value), Low: floor(old.Low), High: old.High}); status == Worse {
 			return Worse, counts + " cannot explain that"
@@ -66,8 +66,8 @@ func (with comparison) toEqualise() string {
 	sampled := func(metrics []metric) (rows int) {
 		for _, f := range metrics {
 			// A metric of two classes does not show the sample: word vectors are classified on the whole corpus.
-			if !f.TwoClasses && (f.Rule.Rows == checks.EqualRows || f.Rule.Rows == checks.LearningCurve) {
-				rows = max(rows, f.Reading.Rows)
+			if !f.TwoClasses && (f.Rows == checks.EqualRows || f.Rows == checks.LearningCurve) {
+				rows = max(rows, f.reading.Rows)
 			}
 		}
 		return rows

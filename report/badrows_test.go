@@ -9,10 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/embedverify/checks"
-	"example.com/embedverify/internal/testenv"
 )
-
-func TestMain(m *testing.M) { testenv.Main(m) }
 
 func written(t rapid.TB, path string, rows ...checks.BadRow) string {
 	var b strings.Builder

@@ -57,7 +57,7 @@ func (r *Report) fit() string {
 	if r.Input("set").Kind != "" && r.Input("words").Kind == "" {
 		theory, use = "Gaussian theory", "its closed forms"
 	}
-	counts := fmt.Sprintf("(%d of %s hold)", t[checks.Passed], plural(judged, "claim", "claims"))
+	counts := fmt.Sprintf("(%d of %d checks pass)", t[checks.Passed], judged)
 	switch {
 	case judged == 0:
 		return ""

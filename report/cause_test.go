@@ -1,31 +1,28 @@
 package report
 
 import (
-	"bytes"
 	"strings"
 	"testing"
 
 	"example.com/embedverify/checks"
 )
 
-func TestAFailureOfTheTheoryAloneIsNotCalledDamage(t *testing.T) {
-	sound, shape := result("health/finite", 0, 0, 0), result("universality/kernel-shape", 0.3, 0.1, 0.1)
-	for name, c := range map[string]struct {
-		results []checks.Result
-		want    bool
+func TestTheFirstLinesKeepDamageApartFromTheTheory(t *testing.T) {
+	sound, zeros := result("health/finite", 0, 0, 0), result("health/zero-rows", 0.5, 0, 0.01)
+	shape := func(e float64) checks.Result { return result("universality/kernel-shape", e, 0.03, 0.1) }
+	for _, c := range []struct {
+		results       []checks.Result
+		first, second string
 	}{
-		"the theory alone":    {[]checks.Result{sound, shape}, true},
-		"nothing fails":       {[]checks.Result{sound}, false},
-		"health fails too":    {[]checks.Result{sound, result("health/zero-rows", 0.5, 0, 0.01), shape}, false},
-		"health is undecided": {[]checks.Result{sound, result("health/strays", 0.01, 0.01, 0.01), shape}, false},
-		"health did not run":  {[]checks.Result{shape}, false},
+		{[]checks.Result{sound, shape(0)}, "PASS: no damage was found", "Theory: the theory fits (1 of 1 checks pass)"},
+		{[]checks.Result{sound, shape(0.1)}, "PASS: no damage was found", "Theory: the theory fits as far as"},
+		{[]checks.Result{sound, shape(0.3)}, "PASS: no damage was found", "Theory: the theory fits only in part"},
+		{[]checks.Result{sound, zeros, shape(0.3)}, "FAIL: 1 failed", ""},
+		{[]checks.Result{shape(0.3)}, "MEASURED: no check here can fail the run", "Theory: the theory fits only in part"},
 	} {
-		var text bytes.Buffer
-		if err := of(c.results...).Write(&text, Markdown); err != nil {
-			t.Fatal(err)
-		}
-		if strings.Contains(text.String(), "no damage was found") != c.want {
-			t.Errorf("%s:\n%s", name, &text)
+		text := render(t, of(c.results...), Table)
+		if lines := strings.Split(text, "\n"); !strings.HasPrefix(lines[0], c.first) || !strings.HasPrefix(lines[1], c.second) {
+			t.Errorf("want %q and %q, not\n%s", c.first, c.second, text)
 		}
 	}
 }

@@ -97,17 +97,17 @@ func leaves(t *testing.T, text string) map[string]string {
 func TestLoadNamesTheCause(t *testing.T) {
 	const head = `{"schema": 1, "results": [`
 	for content, want := range map[string]string{
-		"":                               "not a JSON report",
-		"\x93NUMPY":                      "not a JSON report",
-		head:                             "unexpected end",
-		"[[1, 2]]":                       "not a report",
-		"null":                           "not a report",
-		`{"schema": 1}`:                  "not a report",
-		`{"schema": 2, "results": 0}`:    "upgrade",
-		head + `{"id": 3}]}`:             "damaged",
-		head + `{"verdict": "great"}]}`:  `unknown verdict "great"`,
-		head + `{"verdict": "pass"}]}`:   "no error within an interval",
-		strings.Repeat(" ", maxStored+1): "over 32 MiB",
+		"":                              "not a JSON report",
+		"\x93NUMPY":                     "not a JSON report",
+		head:                            "unexpected end",
+		"[[1, 2]]":                      "not a report",
+		"null":                          "not a report",
+		`{"schema": 1}`:                 "not a report",
+		`{"schema": 2, "results": 0}`:   "upgrade",
+		head + `{"id": 3}]}`:            "damaged",
+		head + `{"verdict": "great"}]}`: `unknown verdict "great"`,
+		head + `{"verdict": "pass"}]}`:  "no error within an interval",
+		strings.Repeat(" ", 32<<20+1):   "over 32 MiB",
 		head + `{"verdict": "skipped"}, {"verdict": "skipped"}]}`: "twice",
 		head + `], "measures": [{"low": 2, "high": 1}]}`:          "backwards",
 	} {

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/gate"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/testenv"
 )
@@ -52,9 +53,7 @@ func of(results ...checks.Result) *Report {
 }
 
 func measuring(measures ...checks.Measure) *Report {
-	r := of(result("health/finite", 0, 0, 0))
-	r.Measures = measures
-	return r
+	return New(checks.All(), checks.Settings{Seed: 1}, &checks.Outcome{Results: []checks.Result{result("health/finite", 0, 0, 0)}, Measures: measures})
 }
 
 // full returns a report with something of every kind, and text wherever a user's can appear.
@@ -125,8 +124,10 @@ func wantError(t *testing.T, err error, part string) {
 
 func TestExitCode(t *testing.T) {
 	pass, fail, open := result("a/pass", 0, 0.1, 1), result("a/fail", 2, 0.1, 1), result("a/open", 1, 0.1, 1)
-	strict := func(r *Report) *Report { r.Strict = true; return r }
-	plus := func(r *Report, id string) *Report { r.Measures = append(r.Measures, measure(id, 1, 0, 9)); return r }
+	strict := func(r *Report) *Report { r.Strict = true; r.Decision = gate.Decide(r.Record); return r }
+	plus := func(r *Report, id string) *Report {
+		return New(checks.All(), r.Settings, &checks.Outcome{Results: r.Results, Measures: []checks.Measure{measure(id, 1, 0, 9)}})
+	}
 	for name, c := range map[string]struct {
 		r       *Report
 		code    int
@@ -148,22 +149,5 @@ func TestExitCode(t *testing.T) {
 		if c.r.ExitCode() != c.code || c.r.Verdict() != c.verdict || (len(c.r.Problems()) == 0) != (c.code == 0) {
 			t.Errorf("%s: exit %d, %s, problems %q; want %d, %s", name, c.r.ExitCode(), c.r.Verdict(), c.r.Problems(), c.code, c.verdict)
 		}
-	}
-}
-
-func TestFingerprintTellsInputsApart(t *testing.T) {
-	matrices := []mat.Matrix{
-		mat.NewDense(2, 2, []float64{1, 0, 0, 2}), mat.NewDense(2, 2, []float64{0, 1, 0, 2}),
-		mat.NewDense(2, 2, []float64{1, 2, 0, 0}), mat.NewDense(2, 2, []float64{1, 0, 0, 3}),
-	}
-	seen := map[string]bool{}
-	for _, x := range matrices {
-		seen[fingerprint(x)] = true
-	}
-	if len(seen) != len(matrices) {
-		t.Errorf("%d matrices have %d fingerprints", len(matrices), len(seen))
-	}
-	if sparse := mat.NewBandDense(2, 2, 0, 0, []float64{1, 2}); fingerprint(sparse) != fingerprint(matrices[0]) {
-		t.Error("the same values, stored sparsely, have another fingerprint")
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"encoding/csv"
 	"errors"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/gate"
 )
 
 func readFile(t *testing.T, path string) string {
@@ -59,10 +61,11 @@ func TestCheckPaths(t *testing.T) {
 		input: "over the input", link: "over the input", dir + "/./vectors.json": "over the input",
 		folder: "not an ordinary file", filepath.Join(dir, "a.pdf"): ".html", filepath.Join(dir, "no", "a.md"): "no folder",
 	} {
-		wantError(t, CheckPaths([]string{path}, []string{"-", input}), want)
+		wantError(t, checkPaths(t, []string{path}, []string{"-", input}), want)
 	}
-	wantError(t, CheckPaths([]string{input}, []string{dir}), "over the input")
-	if err := CheckPaths([]string{filepath.Join(dir, "new.json"), writeFile(t, "last.md", "")}, []string{input}); err != nil {
+	wantError(t, checkPaths(t, []string{input}, []string{dir}), "inside the input")
+	wantError(t, checkPaths(t, []string{filepath.Join(folder, "new.json")}, []string{dir}), "inside the input")
+	if err := checkPaths(t, []string{filepath.Join(dir, "new.json"), writeFile(t, "last.md", "")}, []string{input}); err != nil {
 		t.Error(err)
 	}
 }
@@ -109,9 +112,31 @@ func TestAnUnwritableOutputIsFoundFirst(t *testing.T) {
 	if err := os.Chmod(locked, 0o444); err != nil {
 		t.Fatal(err)
 	}
-	wantError(t, CheckPaths([]string{locked}, nil), "read-only")
-	wantError(t, CheckPaths([]string{filepath.Join(t.TempDir(), strings.Repeat("x", 300)+".json")}, nil), "cannot write")
+	wantError(t, checkPaths(t, []string{locked}, nil), "read-only")
+	wantError(t, checkPaths(t, []string{filepath.Join(t.TempDir(), strings.Repeat("x", 300)+".json")}, nil), "cannot write")
 	if left, _ := os.ReadDir(filepath.Dir(locked)); len(left) != 1 {
 		t.Errorf("the folder holds %v", left)
+	}
+}
+
+func checkPaths(t *testing.T, outputs, inputs []string) error {
+	_, err := Files{Reports: outputs}.Start(t.Context(), gate.Options{}, inputs)
+	return err
+}
+
+func TestAnInterruptWhileTheBadRowsAreWrittenChangesNothing(t *testing.T) {
+	old := writeFile(t, "report.json", "old")
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	endless := func(yield func(checks.BadRow) bool) {
+		for row := 0; yield(checks.BadRow{Row: row}); row++ {
+			if row == 10_000 {
+				interrupt()
+			}
+		}
+	}
+	err := Files{Reports: []string{old}, BadRows: filepath.Join(filepath.Dir(old), "bad.csv")}.save(ctx, law0(), endless)
+	if left, _ := os.ReadDir(filepath.Dir(old)); !errors.Is(err, context.Canceled) || len(left) != 1 || readFile(t, old) != "old" {
+		t.Errorf("error %v, and the folder holds %v", err, left)
 	}
 }

@@ -31,12 +31,14 @@ func TestNewRowsAreHeldToTheHabitsOfTheOthers(t *testing.T) {
 		{"the same subject", n, func([]float64) {}, check.Passed, ""},
 		{"another subject", n, func(row []float64) { floats.AddConst(-2, row[:p/4]) }, check.Passed, ""},
 		{"none", earlier, nil, check.Passed, ""},
-		{"ten odd rows", earlier + 10, func(row []float64) { floats.Scale(10, row) }, check.Passed, ""},
-		{"eleven", earlier + 11, func(row []float64) { floats.Scale(10, row) }, check.Failed, "lengths"},
+		{"two odd rows", earlier + 2, func(row []float64) { floats.Scale(10, row) }, check.Passed, ""},
+		{"three", earlier + 3, func(row []float64) { floats.Scale(10, row) }, check.Failed, "lengths"},
 		{"longer", n, func(row []float64) { floats.Scale(10, row) }, check.Failed, "lengths"},
 		{"some barely out of range", n, func(row []float64) { floats.Scale(3.7, row) }, check.Failed, "lengths"},
 		{"normalised", n, func(row []float64) { floats.Scale(1/floats.Norm(row, 2), row) }, check.Failed, "lengths"},
 		{"padded", n, func(row []float64) { clear(row[p/2:]) }, check.Failed, "dead-dims"},
+		{"one row of zeros", earlier + 1, func(row []float64) { clear(row) }, check.Failed, "zero-rows"},
+		{"one vector", n, func(row []float64) { copy(row, sound.RawRowView(n-1)) }, check.Failed, "one-vector"},
 		{"random", n, func(row []float64) { floats.AddConst(-1, row) }, check.Failed, "strays"},
 		{"another model", n, func(row []float64) { floats.Scale(-1, row[:p/2]) }, check.Failed, "other-space"},
 	} {
@@ -45,7 +47,8 @@ func TestNewRowsAreHeldToTheHabitsOfTheOthers(t *testing.T) {
 			c.change(x.RawRowView(i))
 		}
 		in := check.Input{Set: &generators.Set{X: x, IDs: ids[:c.rows]}, Reference: before}
-		out, err := check.Run(t.Context(), list, check.Settings{}, in)
+		session := check.NewSession(list, check.Settings{}, in)
+		out, err := session.Run(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -55,7 +58,7 @@ func TestNewRowsAreHeldToTheHabitsOfTheOthers(t *testing.T) {
 		if c.cause == "" {
 			continue
 		}
-		d, err := causes.Diagnose(t.Context(), in, check.Settings{}, []string{list[0].ID})
+		d, err := causes.Diagnose(t.Context(), session, []string{list[0].ID})
 		if err != nil || len(d.Causes) != 1 || d.Causes[0].Cause != c.cause {
 			t.Fatalf("%s: the causes are %v (error %v), want %s", c.name, d.Causes, err, c.cause)
 		}

@@ -19,7 +19,7 @@ import (
 func of(dims int, ids ...string) *Ledger {
 	l, x := &Ledger{}, testenv.Gaussian(1, len(ids), dims)
 	for i, id := range ids {
-		l.Add(x.RawRowView(i), nil, floats.Norm(x.RawRowView(i), 2), id, "")
+		l.Add(x.RawRowView(i), nil, floats.Norm(x.RawRowView(i), 2), 0, id, "")
 	}
 	l.Seal(Traits{Records: len(ids), Dims: dims})
 	return l
@@ -50,8 +50,8 @@ func TestSparseAndDenseRowsHaveOneSketch(t *testing.T) {
 	dense := make([]float64, 100)
 	dense[3], dense[35], dense[99] = 2, -1, 2
 	var l Ledger
-	l.Add(dense, nil, 3, "", "")
-	l.Add([]float64{2, -1, 2}, []int{3, 35, 99}, 3, "", "")
+	l.Add(dense, nil, 3, 0, "", "")
+	l.Add([]float64{2, -1, 2}, []int{3, 35, 99}, 3, 0, "", "")
 	if a, b := l.At(0), l.At(1); a.Sketch != b.Sketch || math.Abs(b.Largest()-2) > 1e-4 {
 		t.Errorf("dense %v, sparse %v", a, b)
 	}
@@ -60,7 +60,7 @@ func TestSparseAndDenseRowsHaveOneSketch(t *testing.T) {
 // A report of an earlier release must still be compared, so the hash, the projection and the layout are fixed.
 func TestStoredSummariesNeverChange(t *testing.T) {
 	var l Ledger
-	l.Add([]float64{3, 0, -4}, nil, 5, "a", "")
+	l.Add([]float64{3, 0, -4}, nil, 5, 0, "a", "")
 	l.Seal(Traits{Records: 1, Dims: 3})
 	if got := fmt.Sprintf("%x", bytes.TrimRight(l.Store().Entries, "\x00")); got != "5b6e8ca9f1c44ed20000144000000000cccc0300d6d200002625" {
 		t.Errorf("stored as %s", got)
@@ -139,7 +139,7 @@ func TestALedgerCanBeSentAndMerged(t *testing.T) {
 	for _, to := range []int{0, 5, pageRows + 6, len(ids)} {
 		var shard, received Ledger
 		for ; from < to; from++ {
-			shard.Add(x.RawRowView(from), nil, floats.Norm(x.RawRowView(from), 2), ids[from], "group")
+			shard.Add(x.RawRowView(from), nil, floats.Norm(x.RawRowView(from), 2), 0, ids[from], "group")
 		}
 		data, err := shard.MarshalBinary()
 		if err != nil || received.UnmarshalBinary(data) != nil {
