@@ -24,9 +24,9 @@ func TestCompare(t *testing.T) {
 		return r
 	}
 	neighbours := func(e float64, rows int) *Record {
-		r := eigenvector(e, rows)
-		r.Results[0].ID = "drift/neighbours"
-		return r
+		res := result("drift/neighbours", e, 0.01, 0.12)
+		res.Rows = rows
+		return of(res)
 	}
 	theorem := func(e float64) *Record {
 		r := of(result("concentration/distances", e, 0, 1))

@@ -44,7 +44,7 @@ func TestLabelsStayText(t *testing.T) {
 		switch f {
 		case Table:
 		case JSON:
-			back, err := decode([]byte(out))
+			back, err := Load(writeFile(t, "report.json", out))
 			if err != nil {
 				t.Fatal(err)
 			}

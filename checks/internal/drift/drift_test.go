@@ -187,17 +187,21 @@ func TestDriftChoosesRows(t *testing.T) {
 	}
 }
 
-func TestDriftIndexWarnsWithoutATolerance(t *testing.T) {
+func TestATurnedSpaceFailsUnlessTheModelIsNew(t *testing.T) {
 	rng := seed.Rand(1, t.Name())
 	old := driftSource(rng, 200)
-	out, err := driftOutcome(t, old, driftRotate(rng, old), check.Settings{})
-	if err != nil {
-		t.Fatal(err)
+	turned := driftRotate(rng, old)
+	for newModel, want := range map[bool]int{false: 1, true: 0} {
+		out, err := driftOutcome(t, old, turned, check.Settings{NewModel: newModel})
+		if err != nil {
+			t.Fatal(err)
+		}
+		failed := slices.DeleteFunc(out.Results, func(r check.Result) bool { return r.Verdict != check.Failed })
+		if len(failed) != want || want > 0 && failed[0].ID != driftIndexID || !strings.Contains(out.Measures[0].Note, "cannot share") {
+			t.Errorf("a new model is %v: %+v fail, and the measures are %+v", newModel, failed, out.Measures)
+		}
 	}
-	if len(out.Results) != 3 || len(out.Warnings) != 1 || !strings.Contains(out.Measures[0].Note, "cannot share") {
-		t.Errorf("rotated: %+v", out)
-	}
-	out, err = driftOutcome(t, old, driftMap(old, func(_, _ int, v float64) float64 { return 7 * v }), check.Settings{})
+	out, err := driftOutcome(t, old, driftMap(old, func(_, _ int, v float64) float64 { return 7 * v }), check.Settings{})
 	if err != nil || len(out.Warnings) != 0 || !strings.Contains(out.Measures[0].Note, "by cosine only: the new vectors are 7 times") {
 		t.Errorf("scaled: %+v, %v", out, err)
 	}

@@ -168,7 +168,7 @@ func TestCensusOfASampleKeepsTheFilesCounts(t *testing.T) {
 		t.Errorf("drew rows %v, want %v", again.Census.Index, direct.Census.Index)
 	}
 	warnings := strings.Join(runHealth(t, loaded, check.Settings{Sample: 30}).Warnings, "\n")
-	if !strings.Contains(warnings, "sampled 30 of 499") || !strings.Contains(warnings, "1 of 500 rows are left out") {
+	if strings.Contains(warnings, "sampled") || !strings.Contains(warnings, "1 of 500 rows are left out") {
 		t.Errorf("the warnings are %q", warnings)
 	}
 }

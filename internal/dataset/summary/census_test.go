@@ -54,7 +54,7 @@ func TestFaultsAreCountedAndNamed(t *testing.T) {
 		Rows: 8, Nulls: 1, Dims: 2, Usable: 2, Sum: 16, Head: []float64{3, 4}, Norms: Norms{0, 2, 5},
 		NonFinite: Offenders{3, []int{2, 3, 7}}, Zero: Offenders{2, []int{1, 8}}, Repeats: Offenders{2, []int{4, 6}},
 		Labels: map[string]int{"a": 3, "b": 4}, Unlabelled: 1, Index: []int{0, 5}, Variance: []float64{2.25, 2.25},
-		Fingerprint: got.Fingerprint, Ledger: got.Ledger,
+		Fingerprint: got.Fingerprint, Ledger: got.Ledger, Drawing: Options{Sample: DefaultSample},
 	}
 	if diff := cmp.Diff(want, got.Summary, sameLedger); diff != "" || !slices.Equal(got.Classes, []string{"a", ""}) {
 		t.Errorf("classes %q\n%s", got.Classes, diff)
