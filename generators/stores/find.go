@@ -11,6 +11,7 @@ import (
 
 	"example.com/embedverify/internal/read/input"
 	"example.com/embedverify/internal/read/store/chroma"
+	"example.com/embedverify/internal/read/store/oldchroma"
 	"example.com/embedverify/internal/read/store/postgres"
 	"example.com/embedverify/internal/read/store/sqlite"
 	"example.com/embedverify/internal/read/table"
@@ -30,6 +31,12 @@ func finder(ask table.Ask) func(path string) *input.Store {
 	return func(path string) *input.Store {
 		if s := server(path, ask); s != nil {
 			return s
+		}
+		if exists(filepath.Join(path, oldchroma.Rows)) && !exists(filepath.Join(path, chroma.Database)) {
+			return &input.Store{Name: path, Read: func(s *table.Scan) error {
+				name, err := oldchroma.Read(s, path, ask)
+				return within(s, "chroma", "collection", name, err)
+			}}
 		}
 		database := path
 		if inside := filepath.Join(path, chroma.Database); exists(inside) {

@@ -145,6 +145,13 @@ func TestAnIDAtAnEndOfARowIsNoDimension(t *testing.T) {
 	if err := x.differs(nil, source, err); err != nil {
 		t.Errorf("a label at the end: %v", err)
 	}
+	type wide struct{ A, B, C, D, E, F, G, H, I, J float32 }
+	var rows []wide
+	for _, r := range tagged {
+		rows = append(rows, wide{r[0], r[1], r[2], r[3], r[4], r[5], r[6], r[7], r[8], r[9]})
+	}
+	_, err = Load(t.Context(), Options{}, write(dir, "x.parquet", parquetOf(rows)))
+	readtest.Refused(t, err, `column "A" holds only whole numbers`)
 	source, err = Open(t.Context(), Options{}, write(dir, "named.jsonl", tagged.lines(`{"embedding":[VALUES]}`+"\n", ",")))
 	if err := tagged.differs(nil, source, err); err != nil {
 		t.Errorf("a list that has a name: %v", err)

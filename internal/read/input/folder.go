@@ -27,6 +27,9 @@ func folder(ctx context.Context, dir string, excluded []string) ([]string, error
 	if err != nil {
 		return nil, err
 	}
+	if err := foreignStore(dir, len(files) == 0); err != nil {
+		return nil, err
+	}
 	files = slices.DeleteFunc(files, func(path string) bool {
 		return slices.ContainsFunc(excluded, func(name string) bool { other, _ := splitTagsFile(name); return sameFile(path, other) })
 	})

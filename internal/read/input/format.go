@@ -2,14 +2,12 @@ package input
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"example.com/embedverify/internal/read/dtype"
 	"example.com/embedverify/internal/read/format/arrayfile"
 	"example.com/embedverify/internal/read/format/columnar"
 	"example.com/embedverify/internal/read/format/delimited"
@@ -35,7 +33,7 @@ func formats() []format {
 	return []format{
 		{"npy", arrayfile.IsNPY, arrayfile.ReadNPY, []string{".npy"}},
 		{"torch", pickle.IsTorch, pickle.Read, []string{".pt", ".pth"}},
-		{"faiss", faiss.Is, faiss.Read, []string{".faiss"}},
+		{"faiss", faiss.Is, pickle.ReadFAISS, []string{".faiss"}},
 		{"npz", arrayfile.IsNPZ, arrayfile.ReadNPZ, []string{".npz"}},
 		{"safetensors", arrayfile.IsSafetensors, arrayfile.ReadSafetensors, []string{".safetensors"}},
 		{"parquet", columnar.IsParquet, columnar.ReadParquet, []string{".parquet", ".pq"}},
@@ -50,7 +48,7 @@ func formats() []format {
 		{"fbin", arrayfile.IsBin, arrayfile.ReadBin, []string{".fbin", ".f16bin", ".u8bin", ".i8bin"}},
 		{"fvecs", fvecs.Is, fvecs.Read, []string{fvecs.Ext}},
 		{"bvecs", bvecs.Is, bvecs.Read, []string{bvecs.Ext}},
-		{"pickle", pickle.Is, pickle.Read, []string{".pkl", ".pickle"}},
+		{"pickle", pickle.Is, pickle.Read, []string{".pkl", ".pickle", ".joblib"}},
 		{"raw", func(*stream.File) bool { return false }, arrayfile.ReadRaw, []string{".raw", ".f32"}},
 	}
 }
@@ -134,40 +132,4 @@ func textFormat(f *stream.File, r table.Request) string {
 		return "json"
 	}
 	return "csv"
-}
-
-// refusal explains a file that is known by its first bytes, and cannot be read.
-func refusal(f *stream.File) error {
-	head := f.Head()
-	start := bytes.ToLower(bytes.TrimLeft(head[:min(len(head), 200)], " \t\r\n\ufeff"))
-	for _, known := range []struct {
-		is  bool
-		why string
-	}{
-		{len(bytes.TrimSpace(head)) == 0 && len(head) < stream.HeadSize, "the file is empty"},
-		{f.Begins("version https://git-lfs"), `this is a Git LFS pointer, not the data; run "git lfs pull"`},
-		{bytes.HasPrefix(start, []byte("<!doctype")) || bytes.HasPrefix(start, []byte("<html")), "this is a web page, not the data; download the raw file"},
-		{f.Begins("\xba\x16\x4f\x2f") || isOldFastText(head), "this is a whole fastText model, not a table of vectors; use the .vec file that comes with it"},
-		{f.Begins("\x89HDF"), "HDF5 is not read; " + dtype.Resave},
-		{f.Begins("%%MatrixMarket"), "Matrix Market is not read; save it again with scipy.sparse.save_npz"},
-		{f.Begins("FEA1"), "Feather version 1 is not read; save it again with pyarrow.feather.write_feather"},
-		{f.Begins("SQLite format"), "this is an SQLite database, which the package stores reads"},
-		{f.Begins("\xfd7zXZ"), `xz is not read; pipe it through "xz -dc", and give - as the file`},
-		{f.Begins("BZh91AY"), `bzip2 is not read; pipe it through "bzip2 -dc", and give - as the file`},
-	} {
-		if known.is {
-			return errors.New(known.why)
-		}
-	}
-	return nil
-}
-
-// isOldFastText knows a model from before fastText had a magic number, by its
-// twelve integer settings, of which the seventh and eighth are the loss and the model.
-func isOldFastText(head []byte) bool {
-	var settings [8]uint32
-	if _, err := binary.Decode(head, binary.LittleEndian, &settings); err != nil {
-		return false
-	}
-	return slices.Max(settings[:6]) <= 1<<16 && settings[6]-1 < 4 && settings[7]-1 < 3
 }

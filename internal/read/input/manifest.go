@@ -23,6 +23,10 @@ func listed(ctx context.Context, dir string, entries []os.DirEntry) (files []str
 		switch name, path := entry.Name(), filepath.Join(dir, entry.Name()); {
 		case name == "state.json":
 			files = datasetFiles(path)
+		case name == llamaDocuments:
+			if files, err = llamaVectors(entries); err != nil {
+				return nil, err
+			}
 		case name == "_delta_log":
 			if files, err = deltaFiles(ctx, path); err != nil {
 				return nil, fmt.Errorf("the Delta table's log: %w", err)

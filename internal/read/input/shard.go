@@ -85,6 +85,9 @@ func (s *shard) readFile(ctx context.Context, scan *table.Scan) error {
 	found, err := identify(f, s.Format, scan.Request)
 	if err == nil {
 		scan.Origin.Format, scan.Partition = found.name, partition(s.path)
+		err = joinLlamaTexts(scan, f)
+	}
+	if err == nil {
 		err = found.read(scan, f)
 	}
 	return cmp.Or(f.Close(), err) // that the file changed explains any other error

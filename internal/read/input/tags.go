@@ -83,7 +83,9 @@ func (o *opener) openTags(ctx context.Context, key tagsKey) (*tags, error) {
 	if t.plain && t.column.Name == "" && held.len() > 1 {
 		t.findHeader()
 	}
-	t.company = t.companyFrom(t.header)
+	if t.plain || t.role != table.ID { // a table has spelt its ids already
+		t.company = t.companyFrom(t.header)
+	}
 	return t, nil
 }
 

@@ -11,9 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 )
 
 // HeadSize is how much of a file is looked at to tell its format.
@@ -77,27 +74,6 @@ func (f *File) buffer(r io.Reader) {
 	f.Reader = bufio.NewReaderSize(io.MultiReader(bytes.NewReader(start[:n]), rest), size)
 }
 
-func (f *File) decompress() error {
-	magic, _ := f.Peek(4) // an error comes again on the next read
-	switch {
-	case bytes.HasPrefix(magic, []byte("\x1f\x8b\x08")):
-		r, err := gzip.NewReader(f.Reader)
-		if err != nil {
-			return fmt.Errorf("gzip: %w", err)
-		}
-		f.Whole = nil
-		f.buffer(r)
-	case string(magic) == "\x28\xb5\x2f\xfd":
-		r, err := zstd.NewReader(f.Reader, zstd.WithDecoderConcurrency(1))
-		if err != nil {
-			return fmt.Errorf("zstd: %w", err)
-		}
-		f.Whole, f.cleanup = nil, append(f.cleanup, r.IOReadCloser().Close)
-		f.buffer(r)
-	}
-	return nil
-}
-
 // Head returns the start of what is left to read, without consuming it. An error
 // makes it shorter, and comes again on the read that reaches it.
 func (f *File) Head() []byte {
@@ -113,7 +89,7 @@ func (f *File) Begins(magic ...string) bool {
 // Extension returns a name's extension, in lower case, less that of the compression.
 func Extension(path string) string {
 	name := strings.ToLower(path)
-	for _, compression := range []string{".gz", ".zst", ".zstd"} {
+	for _, compression := range []string{".gz", ".zst", ".zstd", ".bz2", ".xz", ".lzma", ".lz4", ".z"} {
 		name = strings.TrimSuffix(name, compression)
 	}
 	return filepath.Ext(name)

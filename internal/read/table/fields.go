@@ -124,3 +124,8 @@ var ErrSeveral = errors.New("there are several sets of vectors")
 func Several(candidates []string) error {
 	return fmt.Errorf("%w: %s; choose one with --column", ErrSeveral, cell.Listed(candidates))
 }
+
+// NotRead returns the error for a kind of store that only its own library can read, such as "a Qdrant store".
+func NotRead(kind string) error {
+	return fmt.Errorf("this is %s, which is not read; fetch the vectors in Python and hand them over from there, as docs/python.md shows", kind)
+}

@@ -18,6 +18,9 @@ const (
 	SampleBytes = 8 << 20
 )
 
+// fewestWhole is how many floats must all be whole before that is put down to more than chance.
+const fewestWhole = 5
+
 // A sample is what the first rows show of a column. It is zero where the type is stated.
 type sample struct {
 	// whole marks whole numbers, however written; constant, a single value;
@@ -36,7 +39,7 @@ func (f Field) company() Company {
 	switch {
 	case f.Kind != Number:
 		return Names
-	case f.integral, f.Integer:
+	case f.integral && !f.Quoted:
 		return WholeNumbers
 	}
 	return Numbers
@@ -168,7 +171,7 @@ func (f *Field) judgeNumbers(numbers []float64) {
 	n := len(numbers)
 	f.span = slices.Max(numbers) - slices.Min(numbers)
 	f.constant = f.span == 0
-	if f.whole = cell.IsWhole(numbers...) && (f.Integer || n >= 5); !f.whole {
+	if f.whole = cell.IsWhole(numbers...) && (f.Integer || n >= fewestWhole); !f.whole {
 		return
 	}
 	f.counter = steps && n >= 5 || rises && n >= 10

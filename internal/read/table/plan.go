@@ -22,6 +22,8 @@ type Plan struct {
 	// guessed holds columns that were left out only because their first values are whole
 	// numbers, and doubtful outer ones that were kept although they are.
 	guessed, doubtful []int
+	// floats holds outer ones that are kept because their type has fractions, and is followed by one from the middle.
+	floats []int
 	// rivals holds columns whose type does not show whether they are the vectors after all.
 	rivals []int
 }
@@ -110,7 +112,7 @@ func isPlain(f Field) bool { return f.Kind == Text || f.Kind == Number || f.Kind
 
 // mayHold reports whether a column can be read as tags. Text may only look like a list, as the id "1|2|3|4" does.
 func (f Field) mayHold(role Role) bool {
-	spelt := f.Kind != Other && f.length > 0 && (role == Content || f.Kind == List && f.Integer && indexName.MatchString(f.Name))
+	spelt := f.Kind != Other && f.length > 0 && (role == Content || f.Quoted && role != Label || f.Kind == List && f.Integer && indexName.MatchString(f.Name))
 	return isPlain(f) || f.Kind == Empty || spelt
 }
 

@@ -59,7 +59,7 @@ func (s *Scan) Read(t Table) error {
 			return err
 		}
 		if err := t.Next(); errors.Is(err, io.EOF) {
-			return cmp.Or(r.bytes.verdict(), r.watch.verdict(t.Fields))
+			return cmp.Or(r.bytes.verdict(), r.watch.verdict(t.Fields, s.Rows))
 		} else if err != nil {
 			return err
 		}

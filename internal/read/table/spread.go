@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"example.com/embedverify/internal/read/cell"
-	"example.com/embedverify/internal/read/dtype"
 )
 
 // spread turns a table of bare rows of numbers into one with a column for each, if
@@ -30,11 +29,12 @@ func (s *Scan) spread(t Table) (Table, error) {
 }
 
 // isBare reports whether a column has lists, with no name to vouch for them.
-// Large values are all whole in a type of 16 bits, so there a whole number shows nothing.
 func (f Field) isBare() bool {
-	size := dtype.Named(f.DType).Size
-	return f.Kind == List && !f.Integer && (f.Name == "" || f.Unnamed) && (size == 0 || size >= 4)
+	return f.Kind == List && !f.Integer && (f.Name == "" || f.Unnamed) && (f.DType == "text" || f.isWideFloat())
 }
+
+// isWideFloat reports whether a whole number in the column means something. In a type of 16 bits, all large values are whole.
+func (f Field) isWideFloat() bool { return f.DType == "float32" || f.DType == "float64" }
 
 // lookAhead reads rows for as long as they all begin, or all end, with a whole number.
 // If one does not, it returns no numbers. The error is the one that ended the table, if any did.

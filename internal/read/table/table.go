@@ -54,6 +54,8 @@ type Field struct {
 	Key bool
 	// Unnamed marks a column that is named by its position, for want of a header.
 	Unnamed bool
+	// Quoted marks a column of strings, by the file's own word, whatever they look like. As ids they stay as written.
+	Quoted bool
 	// MinusOneIsNone marks labels among which −1 stands for none.
 	MinusOneIsNone bool
 
@@ -135,6 +137,9 @@ func (c *Cell) Float() float64 {
 	}
 	return math.NaN()
 }
+
+// IsText reports whether c was set to a string.
+func (c *Cell) IsText() bool { return c.form == textual }
 
 func (c *Cell) isNumber() bool { return c.form >= single && c.form <= unsigned }
 

@@ -14,14 +14,14 @@ type watch []watched
 
 type watched struct {
 	column                   int
-	kept                     bool
+	kept, typed              bool
 	first                    float64
 	seen, varies, fractional bool
 }
 
 func newWatch(p Plan) (w watch) {
-	for _, column := range slices.Concat(p.guessed, p.doubtful) {
-		w = append(w, watched{column: column, kept: p.isDimension(column)})
+	for _, column := range slices.Concat(p.guessed, p.doubtful, p.floats) {
+		w = append(w, watched{column: column, kept: p.isDimension(column), typed: slices.Contains(p.floats, column)})
 	}
 	return w
 }
@@ -40,9 +40,10 @@ func (w watch) see(t Table) {
 	}
 }
 
-func (w watch) verdict(t Fields) error {
+func (w watch) verdict(t Fields, rows int) error {
 	for _, c := range w {
 		switch name := t[c.column].title(); {
+		case c.typed && (rows < fewestWhole || !w[len(w)-1].fractional): // whole numbers stand out only beside fractions
 		case !c.kept && c.fractional:
 			return fmt.Errorf("column %s begins with whole numbers, like an id or a label, but has fractions later; %s", name, nameDimensions)
 		case c.kept && c.varies && !c.fractional:

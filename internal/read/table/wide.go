@@ -124,6 +124,9 @@ func (s *Scan) takeRun(t Fields, p *Plan, columns []int) error {
 	case r.vouched:
 	case r.fractional > r.whole:
 		p.doubtful = t.among(ends, func(f Field) bool { return f.whole })
+		if floats := t.among(ends, Field.isWideFloat); len(wide) > ManyColumns && len(floats) > 0 {
+			p.floats = append(floats, wide[len(wide)/2])
+		}
 	default:
 		if still := t.among(wide, func(f Field) bool { return f.constant }); len(still) == 1 && len(wide) >= ManyColumns {
 			p.doubtful = t.among(ends, func(f Field) bool { return f.constant }) // as the label is, in rows sorted by class

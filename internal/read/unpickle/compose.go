@@ -45,18 +45,18 @@ func (d *Decoder) compose(op byte) {
 func (d *Decoder) construct(op byte) {
 	switch op {
 	case opGlobal:
-		d.push(d.global(d.line(), d.line()))
+		d.push(d.global())
 	case opStackGlobal:
 		name, module := popAs[String](d), popAs[String](d)
-		d.push(d.global(string(module), string(name)))
+		d.push(Global(module + "." + name))
 	case opNewObjEx:
 		d.pop() // the keyword arguments
 		fallthrough
 	case opReduce, opNewObj:
-		args, class := popAs[Tuple](d), popAs[Global](d)
+		args, class := popAs[Tuple](d), d.popClass()
 		d.push(&Object{Class: class, Args: args})
 	case opInst:
-		d.push(&Object{Class: d.global(d.line(), d.line()), Args: slices.Clone(d.popMark())})
+		d.push(&Object{Class: d.global(), Args: slices.Clone(d.popMark())})
 	case opObj:
 		items := slices.Clone(d.popMark())
 		if len(items) == 0 {
@@ -64,11 +64,12 @@ func (d *Decoder) construct(op byte) {
 			return
 		}
 		d.push(items[0])
-		d.push(&Object{Class: popAs[Global](d), Args: items[1:]})
+		d.push(&Object{Class: d.popClass(), Args: items[1:]})
 	case opBuild:
 		state := d.pop()
 		if o, ok := d.top().(*Object); ok {
 			o.State = state
+			d.readArray(o)
 		} else {
 			d.damaged("a state is given to something that is no object")
 		}
@@ -82,16 +83,22 @@ func (d *Decoder) persistent(id Value) {
 	d.push(Persistent{id})
 }
 
-func (d *Decoder) global(module, name string) Global {
-	g := Global(module + "." + name)
-	if d.err == nil {
-		d.fail(d.admit(g))
+func (d *Decoder) global() Global { return Global(d.line() + "." + d.line()) }
+
+// popClass names what is called. That may be the result of a call, such as functools.partial.
+func (d *Decoder) popClass() Global {
+	if o, ok := d.top().(*Object); ok {
+		d.pop()
+		return o.Class
 	}
-	return g
+	return popAs[Global](d)
 }
 
 func (d *Decoder) append(items []Value) {
 	l, ok := d.top().(*List)
+	if o, isObject := d.top().(*Object); isObject {
+		l, ok = &o.Appended, true
+	}
 	if !ok {
 		d.damaged("items are added to something that is no list")
 		return
@@ -122,7 +129,7 @@ func (d *Decoder) appendRun() bool {
 			if floats == 0 {
 				return false
 			}
-			l.parts, l.n = append(l.parts, run{d.bytes(uint64(size))}), l.n+floats
+			l.parts, l.n = append(l.parts, run{d.bytes(uint64(size)), floats}), l.n+floats
 			d.number(1)
 			return true
 		default:

@@ -21,22 +21,22 @@ type Decoder struct {
 	// Persistent lists the ids of what the pickles so far have stored elsewhere.
 	Persistent []Value
 
-	file  *io.SectionReader
-	in    *bufio.Reader
-	at    int64
-	admit func(Global) error
+	file *io.SectionReader
+	in   *bufio.Reader
+	at   int64
 
 	stack []Value
 	marks []int
 	memo  map[uint64]Value
+	// inArray marks a pickle inside one of joblib's.
+	inArray bool
 	// err is the first error. After it, reads and pops return zero values.
 	err error
 }
 
-// NewDecoder returns a decoder that shows admit each class or function that a
-// pickle names, and stops with its error.
-func NewDecoder(file *io.SectionReader, admit func(Global) error) *Decoder {
-	d := &Decoder{file: file, admit: admit, in: bufio.NewReaderSize(nil, int(min(file.Size(), 1<<16)))}
+// NewDecoder returns a decoder at the start of a file.
+func NewDecoder(file *io.SectionReader) *Decoder {
+	d := &Decoder{file: file, in: bufio.NewReaderSize(nil, int(min(file.Size(), 1<<16)))}
 	d.seek(0)
 	return d
 }

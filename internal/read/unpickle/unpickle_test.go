@@ -10,10 +10,8 @@ import (
 	"testing"
 )
 
-func admitAll(Global) error { return nil }
-
 func decode(pickle string) (Value, error) {
-	return NewDecoder(BytesOf(pickle).SectionReader, admitAll).Decode()
+	return NewDecoder(BytesOf(pickle).SectionReader).Decode()
 }
 
 // show writes a value much as Python would, down to some depth.
@@ -111,11 +109,12 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestEveryWayToNameAClassIsShownToAdmit(t *testing.T) {
-	for _, pickle := range []string{"cshop\nCart\n.", "\x8c\x04shop\x8c\x04Cart\x93.", "(ishop\nCart\n."} {
-		_, err := NewDecoder(BytesOf(pickle).SectionReader, func(g Global) error { return errors.New(string(g)) }).Decode()
-		if err == nil || err.Error() != "shop.Cart" {
-			t.Errorf("%q: got %v", pickle, err)
+func TestAnyCallIsOnlyRecorded(t *testing.T) {
+	for _, pickle := range []string{
+		"cshop\nCart\n)R.", "\x8c\x04shop\x8c\x04Cart\x93)\x81.", "(ishop\nCart\n.", "cshop\nCart\n)R)R.", "cshop\nCart\n)RNa.",
+	} {
+		if v, err := decode(pickle); err != nil || v.Type() != "shop.Cart" {
+			t.Errorf("%q: got %v, %v", pickle, v, err)
 		}
 	}
 }

@@ -10,9 +10,7 @@
 package unpickle
 
 import (
-	"encoding/binary"
 	"io"
-	"math"
 	"strings"
 )
 
@@ -44,9 +42,10 @@ type (
 type Object struct {
 	Class Global
 	Args  Tuple
-	// State is the argument of __setstate__, and Items what was assigned by key.
-	State Value
-	Items Dict
+	// State is the argument of __setstate__, Items what was assigned by key, and Appended what was added at the end.
+	State    Value
+	Items    Dict
+	Appended List
 }
 
 func (Bool) Type() string       { return "bool" }
@@ -84,69 +83,23 @@ func (d *Dict) Get(key string) Value {
 	return nil
 }
 
-// A List is a list, or a set in the order in which it was saved.
-type List struct {
-	// parts holds items, and runs that each stand for many.
-	parts []Value
-	n     int
+// Name returns a class's name without its module, which differs between versions.
+func (g Global) Name() string { return string(g[strings.LastIndexByte(string(g), '.')+1:]) }
+
+// Package returns the first part of a class's module.
+func (g Global) Package() string {
+	name, _, _ := strings.Cut(string(g), ".")
+	return name
 }
 
-// A run is a stretch of the file that holds only BINFLOAT and FRAME instructions.
-type run struct{ Bytes }
-
-// runStride is the size of either: an opcode, and eight bytes.
-const runStride = 9
-
-// Len returns the number of items.
-func (l *List) Len() int { return l.n }
-
-// Items returns the items.
-func (l *List) Items() ([]Value, error) { return l.Head(l.n) }
-
-// Head returns the first n items, or all if there are fewer.
-func (l *List) Head(n int) ([]Value, error) {
-	n = min(n, l.n)
-	items := make([]Value, 0, n)
-	for i := 0; len(items) < n && i < len(l.parts); i++ {
-		r, ok := l.parts[i].(run)
-		if !ok {
-			items = append(items, l.parts[i])
-			continue
-		}
-		floats, err := r.appendTo(nil)
-		if err != nil {
-			return nil, err
-		}
-		for _, x := range floats[:min(len(floats), n-len(items))] {
-			items = append(items, Float(x))
-		}
+// Attributes returns those in an object's state, which pydantic keeps one level down. It is never nil.
+func (o *Object) Attributes() *Dict {
+	state, ok := o.State.(*Dict)
+	if !ok {
+		return &Dict{}
 	}
-	return items, nil
-}
-
-// AppendFloats appends the items to dst, and reports whether they are all floats.
-func (l *List) AppendFloats(dst []float64) (_ []float64, ok bool, err error) {
-	for _, part := range l.parts {
-		switch part := part.(type) {
-		case Float:
-			dst = append(dst, float64(part))
-		case run:
-			if dst, err = part.appendTo(dst); err != nil {
-				return dst, false, err
-			}
-		default:
-			return dst, false, nil
-		}
+	if inner, ok := state.Get("__dict__").(*Dict); ok {
+		return inner
 	}
-	return dst, true, nil
-}
-
-func (r run) appendTo(dst []float64) ([]float64, error) {
-	code, err := r.Load()
-	for ; err == nil && len(code) > 0; code = code[runStride:] {
-		if code[0] == opBinFloat {
-			dst = append(dst, math.Float64frombits(binary.BigEndian.Uint64(code[1:])))
-		}
-	}
-	return dst, err
+	return state
 }

@@ -32,9 +32,17 @@ func (a *Array) field(tags, sole bool) table.Field {
 	isList := dtype.IsVector(a.Shape)
 	const expected = "expected a matrix with a vector in each row, but the shape is"
 	switch {
+	case a.Opaque != nil:
+		if f.Why, f.Integer = a.Opaque, false; a.Rival {
+			f.Kind = table.Nested
+		}
+	case a.Dimension:
+		f.Kind, f.Detail = table.Number, ""
 	case a.Type.Name == "object":
 		f.Why = errors.New("the array holds Python objects, as a pickle inside NumPy's format, which is not read; save vectors again " +
 			`with numpy.stack(vectors).astype("float32"), and labels or words with numpy.array(labels, dtype=str)`)
+	case a.Type.IsText() && isList && a.Rows != nil && table.IsVectorName(a.Name): // lists as CSV left them
+		f.Kind, f.DType = table.Text, "text"
 	case a.Type.IsText():
 		if f.Why = errors.New("expected numbers, but the array holds strings; if they are labels, give it to --labels"); isList {
 			f.Kind = table.Text
@@ -64,7 +72,7 @@ type archive struct {
 }
 
 func (t *archive) open(p table.Plan) error {
-	if p.Wide != nil {
+	if slices.ContainsFunc(p.Wide, func(i int) bool { return !t.arrays[i].Dimension }) {
 		return errors.New("--column must name one matrix here, and no range or pattern")
 	}
 	main := p.List
@@ -90,6 +98,8 @@ func (t *archive) open(p table.Plan) error {
 
 func (t *archive) cursor(i int) (Cursor, error) {
 	switch a := t.arrays[i]; {
+	case a.Opaque != nil:
+		return nil, a.Opaque
 	case a.Rows != nil:
 		return a.Rows()
 	case t.fields[i].Kind == table.List:

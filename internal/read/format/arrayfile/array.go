@@ -23,6 +23,11 @@ type Array struct {
 	dtype.Layout
 	// Key marks the rows' own names, as [table.Field.Key] does.
 	Key bool
+	// Dimension marks a column of numbers that may be one of the dimensions.
+	Dimension bool
+	// Opaque, if set, is the reason that it cannot be read, and Rival says that the vectors may be in it all the same.
+	Opaque error
+	Rival  bool
 	// Open returns the elements, from the first, and nothing after them.
 	Open func() (io.Reader, error)
 	// Rows, if set, gives the rows in place of Open, as for a sparse matrix or a list of strings.

@@ -82,6 +82,8 @@ type parquetTable struct {
 	columns   []*column
 	openCells int64
 	scratch   scratch
+	// read counts the rows so far.
+	read int64
 	// steps move to the next row.
 	steps []func() error
 }
@@ -127,7 +129,7 @@ func (t *parquetTable) open(p table.Plan) (err error) {
 }
 
 func (t *parquetTable) next() error {
-	if int64(t.Rows) >= t.file.NumRows() {
+	if t.read++; t.read > t.file.NumRows() {
 		return io.EOF
 	}
 	for _, step := range t.steps {

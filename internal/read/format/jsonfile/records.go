@@ -37,6 +37,7 @@ func readRecords(s *table.Scan, next records) error {
 			fields[i].Kind = table.Other
 		}
 		fields[i].Key = name == keyColumn || name == nanoID
+		fields[i].Quoted = f.quoted[name] || name == keyColumn
 	}
 	f.settled = true
 	return s.Read(f.table(s, fields, rest.After(first)))
@@ -78,12 +79,16 @@ func (f *flattener) isHidden(row table.Record, column int) bool {
 type flattener struct {
 	names   []string
 	columns map[string]int
+	// quoted marks the columns that have held a string.
+	quoted map[string]bool
 	// settled is set once the table's columns are known. Too many keys are then no error.
 	settled bool
 	cells   []string
 }
 
-func newFlattener() *flattener { return &flattener{columns: map[string]int{}} }
+func newFlattener() *flattener {
+	return &flattener{columns: map[string]int{}, quoted: map[string]bool{}}
+}
 
 // otherCell stands for a list that holds no numbers, which is no vector and no label.
 const otherCell = "<nested>"
@@ -105,6 +110,9 @@ func (f *flattener) add(name string, v value) error {
 	case several && name != "":
 		return f.set(name, v.listCell())
 	case v.items == nil && !v.isObject():
+		if v.kind == '"' && !f.settled {
+			f.quoted[name] = true
+		}
 		return f.set(name, v.text)
 	}
 	for i, item := range v.items {

@@ -31,6 +31,15 @@ func head(v unpickle.Value, n int) ([]unpickle.Value, error) {
 	return items[:min(len(items), max(0, n))], nil
 }
 
+// item returns one of a list or a tuple, or None if there is no such.
+func item(v unpickle.Value, i int) (unpickle.Value, error) {
+	if list, ok := v.(*unpickle.List); ok {
+		return list.At(i)
+	}
+	items, _ := v.(unpickle.Tuple)
+	return at(items, i), nil
+}
+
 func describe(v unpickle.Value) string {
 	if v == nil {
 		return "None"
@@ -62,7 +71,7 @@ func (f *filler) fill(c *table.Cell, v unpickle.Value) error {
 
 func isMissing(v unpickle.Value) bool {
 	x, ok := v.(unpickle.Float)
-	return v == nil || ok && math.IsNaN(float64(x))
+	return v == nil || isNA(v) || ok && math.IsNaN(float64(x))
 }
 
 func (f *filler) scalar(c *table.Cell, v unpickle.Value) (err error) {
@@ -85,12 +94,26 @@ func (f *filler) scalar(c *table.Cell, v unpickle.Value) (err error) {
 			return fmt.Errorf("expected a string or a number, but found %s", describe(v))
 		}
 		if err = f.load(v, 1); err == nil {
-			c.SetText(v.element.Text(f.stored))
+			setElement(c, v.element, f.stored)
 		}
 	default:
 		return fmt.Errorf("expected a string or a number, but found %s", describe(v))
 	}
 	return err
+}
+
+// setElement makes a cell of an element, which it may change.
+func setElement(c *table.Cell, t dtype.Type, element []byte) {
+	if !t.IsFloat() {
+		c.SetText(t.Text(element))
+		return
+	}
+	var v [1]float64
+	if t.Decode(v[:], element); t.Size <= 4 {
+		c.SetFloat32(float32(v[0]))
+	} else {
+		c.SetFloat(v[0])
+	}
 }
 
 // load reads the n elements of a tensor.

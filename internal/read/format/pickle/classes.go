@@ -1,72 +1,102 @@
 package pickle
 
 import (
+	"errors"
 	"fmt"
-	"regexp"
+	"math/big"
+	"path"
 	"strings"
 
-	"example.com/embedverify/internal/read/cell"
-	"example.com/embedverify/internal/read/dtype"
 	"example.com/embedverify/internal/read/unpickle"
 )
 
-// known matches what Python, NumPy and PyTorch name when they save plain data.
-// None of it is called: this package builds what the call would have.
-var known = regexp.MustCompile(`^(` +
-	`(builtins|__builtin__)\.(set|frozenset|bytes|bytearray|list|dict|int|long|float)|_codecs\.encode|collections\.(OrderedDict|defaultdict)|` +
-	`numpy\.(ndarray|dtype|matrix|memmap)|numpy\._?core\.(multiarray\.(_reconstruct|scalar)|numeric\._frombuffer)|` +
-	`torch\._utils\._rebuild_(tensor(_v[23])?|parameter)|torch\.(Size|\w+Storage|(b?float|u?int)\d\w*)|torch\.storage\.(UntypedStorage|_load_from_bytes)` +
-	`)$`)
+// maxWrappers bounds how deep known classes may lie in one another, as a Series holds a Categorical that holds an Index.
+const maxWrappers = 8
 
-// admit refuses any other class, and says what to save in its place.
-func admit(class unpickle.Global) error {
-	if known.MatchString(string(class)) {
-		return nil
-	}
-	advice := "take out the vectors, and " + dtype.Resave
-	for prefix, better := range map[string]string{
-		"pandas.":      "save the table with DataFrame.to_parquet",
-		"scipy.sparse": "save the matrix with scipy.sparse.save_npz",
-		"torch.nn.":    "save its state_dict()",
-		"gensim.":      "save the vectors with save_word2vec_format",
-		"langchain":    "the vectors are in the .faiss file beside it",
-	} {
-		if strings.HasPrefix(string(class), prefix) {
-			advice = better
-		}
-	}
-	return fmt.Errorf("the pickle holds the class %s, and only arrays, tensors, lists and dicts are read, since nothing in a pickle is run; %s", cell.Quote(class), advice)
-}
-
-// baseName returns a class's name without its module, which differs between versions.
-func baseName(class unpickle.Global) string {
-	return string(class[strings.LastIndexByte(string(class), '.')+1:])
-}
-
-// resolve returns what a call would have made: a tensor, or a plain value. Other values stay as they are.
+// resolve returns what a call would have made, if its class is one of plain data: a tensor,
+// or a plain value. Nothing is called. Any other object is opaque, and stays as it is.
 func (d *document) resolve(v unpickle.Value) (unpickle.Value, error) {
 	o, ok := v.(*unpickle.Object)
-	if ok && baseName(o.Class) == "_rebuild_parameter" {
-		o, ok = at(o.Args, 0).(*unpickle.Object)
-	}
 	if !ok {
+		if isNA(v) {
+			return nil, nil
+		}
 		return v, nil
 	}
-	switch baseName(o.Class) {
-	case "_reconstruct":
+	if d.depth == maxWrappers {
+		return nil, errors.New("the pickle is damaged: an object holds itself")
+	}
+	d.depth++
+	defer func() { d.depth-- }()
+	switch name := o.Class.Name(); library(o.Class) + " " + name {
+	case "numpy _reconstruct":
 		return reconstructed(o)
-	case "_frombuffer":
+	case "numpy _frombuffer":
 		return fromBuffer(o.Args)
-	case "scalar":
-		return ndarray(at(o.Args, 1), at(o.Args, 0), unpickle.Tuple{}, false)
-	case "_rebuild_tensor", "_rebuild_tensor_v2", "_rebuild_tensor_v3":
+	case "numpy scalar":
+		if element, ok := at(o.Args, 0).(*unpickle.Object); ok && textOf(at(element.Args, 0)) != "O8" {
+			return ndarray(at(o.Args, 1), element, unpickle.Tuple{}, false)
+		}
+	case "joblib " + unpickle.JoblibArray, "sklearn " + unpickle.JoblibArray:
+		if _, isRaw := at(o.Args, 0).(unpickle.Bytes); isRaw {
+			a := o.Attributes()
+			return ndarray(o.Args[0], a.Get("dtype"), a.Get("shape"), textOf(a.Get("order")) == "F")
+		}
+		return d.resolve(at(o.Args, 0))
+	case "torch _rebuild_parameter":
+		return d.resolve(at(o.Args, 0))
+	case "torch _rebuild_tensor", "torch _rebuild_tensor_v2", "torch _rebuild_tensor_v3":
 		return d.rebuilt(o)
-	case "OrderedDict", "defaultdict":
+	case "collections OrderedDict", "collections defaultdict":
 		return orderedDict(o)
-	case "encode", "bytes", "bytearray":
+	case "_codecs encode", "builtins bytes", "builtins bytearray":
 		return bytesOf(o)
+	case "uuid UUID":
+		return uuidOf(o), nil
+	case "pathlib PosixPath", "pathlib PurePosixPath":
+		return pathOf(o), nil
+	case "langchain Document", "langchain _DocumentWithState":
+		return recordOf(o), nil
+	case "langchain InMemoryVectorStore":
+		return o.Attributes().Get("store"), nil
+	}
+	if from := library(o.Class); from == "pandas" || from == "pyarrow" {
+		return d.pandasColumn(o)
 	}
 	return o, nil
+}
+
+// library names the package of a class, by one name for all its versions.
+func library(class unpickle.Global) string {
+	switch name := class.Package(); {
+	case name == "__builtin__":
+		return "builtins"
+	case strings.HasPrefix(name, "langchain"):
+		return "langchain"
+	default:
+		return name
+	}
+}
+
+// pathOf spells a path, which is saved as its parts.
+func pathOf(o *unpickle.Object) unpickle.Value {
+	var parts []string
+	for _, part := range sample(o.Args) {
+		parts = append(parts, textOf(part))
+	}
+	return unpickle.String(path.Join(parts...))
+}
+
+// uuidOf spells a UUID, which is saved as an integer.
+func uuidOf(o *unpickle.Object) unpickle.Value {
+	switch n := o.Attributes().Get("int").(type) {
+	case unpickle.Int, unpickle.BigInt:
+		if x, ok := new(big.Int).SetString(fmt.Sprint(n), 10); ok {
+			s := fmt.Sprintf("%032x", x)
+			return unpickle.String(s[:8] + "-" + s[8:12] + "-" + s[12:16] + "-" + s[16:20] + "-" + s[20:])
+		}
+	}
+	return o
 }
 
 // orderedDict also reads the form of Python 2, whose argument is a list of pairs.

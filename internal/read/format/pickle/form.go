@@ -14,6 +14,8 @@ type form struct {
 	dtype.Layout
 	// record marks elements that are dicts, or tuples of unlike things.
 	record bool
+	// opaque is one of the elements, if they are of an unknown class.
+	opaque *unpickle.Object
 }
 
 // axes counts those that are longer or shorter than 1.
@@ -58,8 +60,12 @@ func (l *layout) head(v unpickle.Value, n int) (items []unpickle.Value) {
 	return items
 }
 
-// glance is how many items of a list are looked at to tell a record from a vector.
-const glance = 8
+// A record is told from a vector by a glance at its first items. If it
+// begins with a plain value, as many are looked at as a record may have, and the last.
+const (
+	glance = 8
+	gaze   = 64
+)
 
 func (l *layout) formOf(v unpickle.Value, depth int) (f form) {
 	switch v := l.look(v, depth).(type) {
@@ -75,6 +81,10 @@ func (l *layout) formOf(v unpickle.Value, depth int) (f form) {
 		f.Type.Name, f.record = "dict", true
 	case unpickle.Tuple, *unpickle.List:
 		forms := l.formsOf(l.head(v, glance), depth+1)
+		if n := length(v); n > glance && (len(forms) == 0 || len(forms[0].Shape) == 0 && !forms[0].record) {
+			last, _ := item(v, n-1) // an error comes again when it is read
+			forms = l.formsOf(append(slices.Clone(l.head(v, gaze)), last), depth+1)
+		}
 		_, isTuple := v.(unpickle.Tuple)
 		if slices.ContainsFunc(forms, func(item form) bool {
 			return !item.isLike(forms[0]) || isTuple && item.isVector() && length(v) < glance
@@ -83,6 +93,10 @@ func (l *layout) formOf(v unpickle.Value, depth int) (f form) {
 		}
 		f = common(forms)
 		f.Shape = slices.Concat([]int{length(v)}, f.Shape)
+	case *unpickle.Object:
+		if f.Type.Name, f.opaque = v.Class.Name(), v; isFrame(v) {
+			f.Shape, f.record = []int{2}, true // a table, of however many rows
+		}
 	case nil:
 		f.Type.Name = "None"
 	default:

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"example.com/embedverify/internal/read/format/arrayfile"
+	"example.com/embedverify/internal/read/limit"
 	"example.com/embedverify/internal/read/table"
 	"example.com/embedverify/internal/read/unpickle"
 )
@@ -22,6 +23,8 @@ type layout struct {
 	err    error
 }
 
+const longestName = 256
+
 // sampleRows is how many rows are looked at to tell a column's form, and which keys records have.
 const sampleRows = 200
 
@@ -33,10 +36,17 @@ func (l *layout) add(path string, v unpickle.Value, depth int) {
 		a := &arrayfile.Array{Name: path, Open: func() (io.Reader, error) { return v.open(), nil }}
 		a.Type, a.Shape = v.element, v.shape
 		l.arrays = append(l.arrays, a)
+	case *unpickle.Object:
+		if isFrame(v) {
+			l.addFrame(path, v, depth)
+			return
+		}
+		a := &arrayfile.Array{Name: path}
+		a.Type.Name, l.arrays = v.Class.Name(), append(l.arrays, a)
+		l.obscure(a, v)
 	case *unpickle.Dict:
 		if l.hasRows(v, depth+1) && !l.hasColumns(v, path != "", depth+1) {
-			keys := l.array(table.Dotted(path, "key"), column{rows: v.Keys}, common(l.formsOf(sample(v.Keys), depth+1)))
-			keys.Key, l.arrays = true, append(l.arrays, keys)
+			l.addKeys(table.Dotted(path, "key"), v.Keys, depth)
 			l.addRows(path, v.Values, depth+1)
 			return
 		}
@@ -56,14 +66,23 @@ func (l *layout) add(path string, v unpickle.Value, depth int) {
 	}
 }
 
+// addKeys adds the rows' own names.
+func (l *layout) addKeys(name string, keys []unpickle.Value, depth int) {
+	a := l.array(name, column{rows: keys}, common(l.formsOf(sample(keys), depth+1)))
+	a.Key, l.arrays = true, append(l.arrays, a)
+}
+
 // name spells the start of a key, which is repeated in the name of each column below it.
 func (l *layout) name(key unpickle.Value) string {
+	if s, ok := key.(unpickle.String); ok && len(s) <= longestName {
+		return string(s)
+	}
 	var c table.Cell
 	if err := (&filler{document: l.document}).fill(&c, key); err != nil {
 		return describe(key)
 	}
 	name := c.String()
-	return name[:min(len(name), 256)]
+	return name[:min(len(name), longestName)]
 }
 
 // hasRows reports whether most values of a dict are vectors, or records that hold one.
@@ -120,7 +139,7 @@ func (l *layout) fields(v unpickle.Value, depth int) (names []string, values []u
 		}
 		return names, d.Values
 	}
-	values = l.head(l.look(v, depth), glance)
+	values = l.head(l.look(v, depth), limit.Keys+1)
 	for i := range values {
 		names = append(names, strconv.Itoa(i))
 	}

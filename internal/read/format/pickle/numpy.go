@@ -1,7 +1,6 @@
 package pickle
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -25,8 +24,8 @@ func reconstructed(o *unpickle.Object) (unpickle.Value, error) {
 	}
 	// Objects are listed by rows, however they were stored.
 	items, err := objects.Items()
-	if len(shape) != 2 || shape[1] == 0 || len(items)%shape[1] != 0 {
-		return nil, cmp.Or(err, errMalformed)
+	if err != nil || len(shape) != 2 || shape[1] == 0 || len(items)%shape[1] != 0 {
+		return o, err
 	}
 	var rows unpickle.Tuple
 	for row := range slices.Chunk(items, shape[1]) {
@@ -69,6 +68,9 @@ func bytesOf(v unpickle.Value) (unpickle.Bytes, error) {
 	case *unpickle.Object:
 		if len(v.Args) == 0 {
 			return unpickle.BytesOf(""), nil
+		}
+		if inner, ok := v.Args[0].(*unpickle.Object); ok && v.Class.Name() == "bytearray" && inner.Class.Name() == "encode" {
+			return bytesOf(inner)
 		}
 		if text, ok := v.Args[0].(unpickle.String); ok {
 			latin1, err := charmap.ISO8859_1.NewEncoder().String(string(text))

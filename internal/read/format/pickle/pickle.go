@@ -1,5 +1,6 @@
-// Package pickle reads arrays, tensors, lists and dicts from what pickle.dump and
-// torch.save write. The file is parsed as data: nothing in it is imported or called.
+// Package pickle reads arrays, tensors, lists, dicts, pandas's frames and LangChain's stores
+// from what pickle.dump, joblib.dump and torch.save write. The file is parsed as data:
+// nothing in it is imported or called, and an object of any other class is an opaque value.
 package pickle
 
 import (
@@ -50,6 +51,9 @@ func Read(s *table.Scan, f *stream.File) error {
 	if err != nil {
 		return err
 	}
+	if store := doc.langChain(); store.index != nil || store.documents != nil {
+		return store.read(s, f)
+	}
 	l := &layout{document: doc, scan: s}
 	if l.add("", doc.root, 0); l.err != nil {
 		return l.err
@@ -57,5 +61,6 @@ func Read(s *table.Scan, f *stream.File) error {
 	if len(l.arrays) == 0 {
 		return fmt.Errorf("expected an array, a list or a dict of them, but the pickle holds %s with none", describe(doc.root))
 	}
+	l.allowDimensions()
 	return arrayfile.Read(s, f, l.arrays...)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -27,6 +28,16 @@ var readable = map[string]struct{ ids, labels string }{
 	"columns.pkl": {"ids", "metadatas.topic"}, "keyed.pkl": {"id", ""}, "keyed-records.pkl": {"id", "label"},
 	"records.pkl": {"id", "meta.y"}, "pairs.pkl": {"0", ""}, "side-by-side.pkl": {"", "1"},
 	"tensor.pt": {}, "state.pt": {}, "transposed.pt": {}, "strided.pt": {}, "legacy.pt": {"", "y"}, "pairs.pt": {"", "1"},
+	"date.pkl": {}, "strays.pkl": {}, "long-tuples.pkl": {"0", "1"}, "flat-tuples.pkl": {"0", ""},
+	"frame-1.0.pkl": {"id", "y"}, "frame-1.3.pkl": {"id", "n"}, "frame-2.3.pkl": {"id", "y"}, "frame-3.0.pkl": {"id", "y"},
+	"frame-wide-1.0.pkl": {"id", "label"}, "frame-wide-1.3.pkl": {"id", ""}, "frame-wide-2.3.pkl": {"id", ""}, "frame-wide-3.0.pkl": {"id", "label"},
+	"plain.joblib": {"ids", "y"}, "langchain-store.pkl": {"id", "y"}, "langchain-bytes.pkl": {"id", "y"}, "langchain-pairs.pkl": {"", "0.metadata.y"},
+}
+
+// opened has more of them, which are not read from their bytes alone.
+var opened = map[string]struct{ ids, labels string }{
+	"zlib.joblib": {"ids", "y"}, "gzip.joblib": {}, "bz2.joblib": {}, "xz.joblib": {}, "lzma.joblib": {}, "lz4.joblib": {},
+	"langchain": {"id", "y"}, "langchain/index.faiss": {"id", "y"}, "langchain/index.pkl": {"id", "y"},
 }
 
 func file(t testing.TB, name string) []byte {
@@ -38,7 +49,9 @@ func file(t testing.TB, name string) []byte {
 }
 
 func TestEachLayoutGivesTheSameRows(t *testing.T) {
-	for name, columns := range readable {
+	all := maps.Clone(readable)
+	maps.Copy(all, opened)
+	for name, columns := range all {
 		want := make([]generators.Row, 12)
 		for i := range want {
 			if x := float64(i); name != "missing.pkl" || i >= 2 {
@@ -61,7 +74,7 @@ func TestEachLayoutGivesTheSameRows(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for name, phrase := range map[string]string{
-		"date.pkl":         `"datetime.date"`,
+		"hidden.pkl":       `"types.SimpleNamespace"`,
 		"module.pt":        `"torch.nn.modules.linear.Linear"`,
 		"two.pkl":          "choose one with --column",
 		"tokens.pkl":       "pool over tokens",
@@ -75,6 +88,47 @@ func TestRefusals(t *testing.T) {
 	}
 	if rows, err := readtest.Bytes(pickle.Read, table.Request{Dims: 12}, file(t, "by-dimension.pkl")); rows != 4 || err != nil {
 		t.Errorf("with --dims: %d rows, %v", rows, err)
+	}
+}
+
+func TestLangChainsColumns(t *testing.T) {
+	o := vecfile.Options{IDs: []string{"faiss_id"}, Texts: []string{"document"}, Groups: []string{"metadata.id"}}
+	rows, err := readtest.Rows(vecfile.Open(t.Context(), o, "testdata/langchain"))
+	if err != nil || rows[4].ID != "4" || rows[4].Text != "text 4" || rows[4].Group != "00000000-0000-0000-0000-000000000001" {
+		t.Errorf("got %v, %v", rows, err)
+	}
+	_, err = vecfile.Load(t.Context(), vecfile.Options{Labels: []string{"day"}}, "testdata/langchain")
+	readtest.Refused(t, err, "datetime.datetime")
+}
+
+func TestAnIndexBesideTheWrongPickle(t *testing.T) {
+	documents := file(t, "langchain/index.pkl")
+	for phrase, data := range map[string][]byte{
+		"truncated":          documents[:100],
+		"not saved together": bytes.Replace(documents, []byte("K\x0b"), []byte("K\x0c"), 1),
+	} {
+		dir := t.TempDir()
+		for name, data := range map[string][]byte{"index.pkl": data, "index.faiss": file(t, "langchain/index.faiss")} {
+			if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		_, err := vecfile.Load(t.Context(), vecfile.Options{IDs: []string{"id"}}, dir)
+		readtest.Refused(t, err, phrase)
+		if _, err := vecfile.Load(t.Context(), vecfile.Options{}, dir); err != nil {
+			t.Errorf("the vectors alone: %v", err)
+		}
+	}
+}
+
+func TestACutCompressedFileIsRefused(t *testing.T) {
+	for name := range opened {
+		if filepath.Ext(name) != ".joblib" {
+			continue
+		}
+		data := file(t, name)
+		_, err := vecfile.Load(t.Context(), vecfile.Options{Stdin: bytes.NewReader(data[:len(data)-20])}, "-")
+		readtest.Refused(t, err, "truncated")
 	}
 }
 

@@ -55,10 +55,10 @@ func (l *layout) addColumn(path string, c column, some []unpickle.Value, depth i
 // array makes a column of values that have the given form.
 func (l *layout) array(name string, c column, f form) *arrayfile.Array {
 	a := &arrayfile.Array{Name: name, Rows: func() (arrayfile.Cursor, error) {
-		cells, i := &filler{document: l.document, vectors: f.axes() > 0}, -1
+		cells, i, places := &filler{document: l.document, vectors: f.axes() > 0}, -1, make([]int, len(c.keys))
 		return func(cell *table.Cell) error {
 			i++
-			v, err := l.follow(c.rows[i], c.keys)
+			v, err := l.follow(c.rows[i], c.keys, places)
 			if err == nil {
 				err = cells.fill(cell, v)
 			}
@@ -69,29 +69,35 @@ func (l *layout) array(name string, c column, f form) *arrayfile.Array {
 		}, nil
 	}}
 	a.Type, a.Shape = f.Type, slices.Concat([]int{len(c.rows)}, slices.DeleteFunc(slices.Clone(f.Shape), func(n int) bool { return n == 1 }))
+	if f.opaque != nil {
+		l.obscure(a, f.opaque)
+	}
 	if len(c.rows) == 1 && f.axes() > 1 { // or it would pass for one matrix
 		a.Type.Name, a.Type.Size = "nested "+a.Type.Name, 0
 	}
 	return a
 }
 
-// follow gives None for a key that a record lacks.
-func (l *layout) follow(v unpickle.Value, keys []string) (unpickle.Value, error) {
-	for _, key := range keys {
+// follow gives None for a key that a record lacks. Places has where each key was in the row before.
+func (l *layout) follow(v unpickle.Value, keys []string, places []int) (unpickle.Value, error) {
+	for level, key := range keys {
 		record, err := l.resolve(v)
 		if err != nil || isMissing(record) {
 			return nil, err
 		}
 		if d, ok := record.(*unpickle.Dict); ok {
-			v = at(d.Values, slices.IndexFunc(d.Keys, func(k unpickle.Value) bool { return l.name(k) == key }))
+			isKey := func(k unpickle.Value) bool { return l.name(k) == key }
+			if k := at(d.Keys, places[level]); k == nil || !isKey(k) {
+				places[level] = slices.IndexFunc(d.Keys, isKey)
+			}
+			v = at(d.Values, places[level])
 			continue
 		}
 		i, notPlace := strconv.Atoi(key)
 		if notPlace != nil || length(record) < 0 {
 			return nil, fmt.Errorf("expected a record, as in the other rows, but found %s", describe(record))
 		}
-		items, err := head(record, glance)
-		if v = at(items, i); err != nil {
+		if v, err = item(record, i); err != nil {
 			return nil, err
 		}
 	}

@@ -17,7 +17,7 @@ func storageOf(v unpickle.Value) (key string, element dtype.Type) {
 	name := map[string]string{
 		"Double": "float64", "Float": "float32", "Half": "float16", "BFloat16": "bfloat16", "Bool": "bool",
 		"Long": "int64", "Int": "int32", "Short": "int16", "Char": "int8", "Byte": "uint8", "Untyped": "uint8",
-	}[strings.TrimSuffix(baseName(class), "Storage")]
+	}[strings.TrimSuffix(class.Name(), "Storage")]
 	return textOf(at(id, 2)), dtype.Named(cmp.Or(name, cell.Quote(class)))
 }
 
@@ -30,7 +30,7 @@ func (d *document) rebuilt(o *unpickle.Object) (unpickle.Value, error) {
 	}
 	flags := at(o.Args, 6)
 	if name, ok := flags.(unpickle.Global); ok {
-		t.element, flags = dtype.Named(strings.TrimSuffix(baseName(name), "fn")), at(o.Args, 7)
+		t.element, flags = dtype.Named(strings.TrimSuffix(name.Name(), "fn")), at(o.Args, 7)
 	}
 	if set, ok := flags.(*unpickle.Dict); ok && set.Get("neg") == unpickle.Bool(true) {
 		return nil, errors.New("a tensor is a negated view; save tensor.resolve_neg()")

@@ -19,6 +19,8 @@ type document struct {
 	root      unpickle.Value
 	storage   func(key string) (*io.SectionReader, error)
 	bigEndian bool
+	// depth counts the calls of resolve that are under way.
+	depth int
 }
 
 // legacyMagic is the first of the pickles that torch.save wrote before version 1.6.
@@ -26,7 +28,7 @@ const legacyMagic = unpickle.BigInt("119547037146038801333356")
 
 // loadPickle reads a plain pickle, or torch.save's old form.
 func loadPickle(file *io.SectionReader) (*document, error) {
-	d := unpickle.NewDecoder(file, admit)
+	d := unpickle.NewDecoder(file)
 	root, err := d.Decode()
 	switch magic, _ := root.(unpickle.BigInt); {
 	case err != nil:
@@ -119,7 +121,7 @@ func loadArchive(f *stream.File, file *io.SectionReader) (*document, error) {
 	}
 	pickle, err := open("data.pkl")
 	if err == nil {
-		doc.root, err = unpickle.NewDecoder(pickle, admit).Decode()
+		doc.root, err = unpickle.NewDecoder(pickle).Decode()
 	}
 	return doc, err
 }

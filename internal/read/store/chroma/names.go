@@ -2,7 +2,6 @@ package chroma
 
 import (
 	"errors"
-	"fmt"
 	"io"
 
 	"example.com/embedverify/internal/read/unpickle"
@@ -10,12 +9,7 @@ import (
 
 // parseNames returns the id of each label. Until 1.0 the file holds an object, and since then a dict.
 func (x *index) parseNames(file *io.SectionReader) (map[int64]string, error) {
-	root, err := unpickle.NewDecoder(file, func(class unpickle.Global) error {
-		if class != "chromadb.segment.impl.vector.local_persistent_hnsw.PersistentData" {
-			return fmt.Errorf("it holds a %q", class)
-		}
-		return nil
-	}).Decode()
+	root, err := unpickle.NewDecoder(file).Decode()
 	if err != nil {
 		return nil, err
 	}

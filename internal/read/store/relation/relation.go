@@ -67,6 +67,7 @@ func Judge(names []string, cursor Cursor) (table.Fields, error) {
 				}
 			}
 		})
+		fields[i].Quoted = slices.ContainsFunc(rows, func(row []table.Cell) bool { return row[i].IsText() })
 	}
 	return fields, nil
 }

@@ -14,6 +14,9 @@ import (
 
 // Read hands s one table of a database, and returns its name.
 func Read(s *table.Scan, tx *sql.Tx, ask table.Ask) (string, error) {
+	if err := foreign(s.Context, tx); err != nil {
+		return "", err
+	}
 	tables, err := list(s.Context, tx)
 	if err != nil {
 		return "", err

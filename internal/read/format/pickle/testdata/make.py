@@ -12,7 +12,7 @@ IDS = [f"é{i}" for i in range(12)]
 T = torch.tensor(X)
 
 
-def dump(name, value, protocol=4):
+def dump(name: str, value: object, protocol: int = 4) -> None:
     with open(name + ".pkl", "wb") as f:
         pickle.dump(value, f, protocol)
 
@@ -28,7 +28,9 @@ dump("tensor", T)
 dump("columns", {"ids": np.array(IDS), "embeddings": X, "metadatas": [{"topic": y} for y in Y], "model": "m"})
 dump("keyed", collections.OrderedDict(zip(IDS, X)))
 dump("keyed-records", {i: {"vector": x, "label": str(y)} for i, x, y in zip(IDS, X, Y)})
-dump("records", [{"id": i, "embedding": x.tolist(), "meta": {"y": int(y)}, "input_ids": [1, 2, 3]} for i, x, y in zip(IDS, X, Y)])
+dump("records", [
+    {"id": i, "embedding": x.tolist(), "meta": {"y": int(y)}, "input_ids": [1, 2, 3]} for i, x, y in zip(IDS, X, Y)
+])
 dump("pairs", list(zip(IDS, X)))
 dump("side-by-side", (X, Y))
 dump("missing", [None, float("nan")] + list(X[2:]))
