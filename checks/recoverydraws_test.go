@@ -64,3 +64,16 @@ func TestIntervalsIncludeTheDraw(t *testing.T) {
 		t.Errorf("%d intervals miss, against %d", misses, allowed)
 	}
 }
+
+func TestTheCostOfIgnoringOrder(t *testing.T) {
+	for want, second := range map[float64]string{0.5: "man bites dog", 0: "cat bites man"} {
+		w, rng := &checks.Words{Rademacher: 8}, seed.Rand(1, "order")
+		for i := range 400 {
+			text := fmt.Sprintf("and %s and w%d", []string{"dog bites man", second}[i%2], rng.IntN(20))
+			w.Documents = append(w.Documents, generators.Document{Label: fmt.Sprint(i % 2), Text: text})
+		}
+		if m := wordsMeasure(t, runWords(t, "accuracy", checks.Settings{NGrams: 2}, w), "order-cost"); *m.Low > want || *m.High < want || *m.High-*m.Low > 0.3 {
+			t.Errorf("%q: the cost is %.3f [%.3f, %.3f], want %g", second, m.Value, *m.Low, *m.High, want)
+		}
+	}
+}

@@ -178,6 +178,27 @@ func TestLearnersAreComparedWithTheTwins(t *testing.T) {
 	}
 }
 
+func TestALimitThatFailsNamesThePremiseThatIsNotMet(t *testing.T) {
+	spiked := generators.Mixture{Dims: 50, Classes: []generators.Class{{Rows: 600, Covariance: generators.Covariance{Shape: generators.Spiked, Param: 300}}}}
+	got := checkSet(t, mixtureSet(spiked)(t, 1), checks.Settings{}, "concentration/tau")
+	if norm := got.measures["spectral-norm"].Value; math.Abs(norm-50*301.0/350) > 1.5 {
+		t.Errorf("the spectral norm is %g", norm)
+	}
+	for _, c := range []struct {
+		mixture  generators.Mixture
+		id, want string
+	}{
+		{spiked, "concentration/tau", "premise is not met: a covariance's spectral norm is 4"},
+		{generators.PaperMixture(400, 50, 6), "lssvm/scores", "premise is not met: the classes are trivially separable"},
+		{generators.PaperMixture(400, 3, 0.5), "concentration/tau", ""},
+	} {
+		r := checkSet(t, mixtureSet(c.mixture)(t, 1), checks.Settings{}, c.id).results[c.id]
+		if r.Verdict != checks.Failed || !strings.Contains(r.Note, c.want) || c.want == "" && strings.Contains(r.Note, "premise") {
+			t.Errorf("%s: %s: %s", c.id, r.Verdict, r.Note)
+		}
+	}
+}
+
 func TestManyClassesAreJudgedByTheirPair(t *testing.T) {
 	m := generators.PaperMixture(400, 60, 1.2)
 	m.Classes = append(m.Classes, generators.Class{Rows: 100, Mean: []float64{0, 9}, Covariance: generators.Covariance{Scale: 4}})

@@ -25,12 +25,15 @@ var _ = check.Register(check.Check{
 	},
 	Doc: check.Doc{
 		Claim: "Within a class, all pairs of rows are about equally far apart.",
-		Method: "The error is the spread, sd/mean of the distances ‖xi − xj‖ within a class, for the worst class. " +
+		Method: "This is Equation 1 of Couillet et al., a limit in many dimensions for covariances of bounded spectral norm. " +
+			"The error is the spread, sd/mean of the distances ‖xi − xj‖ within a class, for the worst class. " +
 			"Its logarithm is jackknifed over rows, since pairs are not independent, and the interval is ± 3 standard errors. " +
-			"The measure tau is τ̂, the mean of ‖xi − xj‖²/p over all pairs.",
+			"The measure tau is τ̂, the mean of ‖xi − xj‖²/p over all pairs. The measure spectral-norm is the largest ‖C‖ of a class, on the scale " +
+			"where the identity has 1 and a single direction p. Above √p, and what few rows add, the premise counts as not met.",
 		Tolerance: "Gaussian rows in p equal dimensions have a spread near 1/√(2p), so 0.30 asks for about six such dimensions. " +
 			"Sentence and image models are well inside that, and four dimensions are outside.",
 		Failure: "A few directions, or the rows' lengths, decide the distances, so expansions of a kernel around τ are poor. " +
+			"Such a set is outside the premise of Equation 1, and does not refute it. " +
 			"The vectors may still be good ones. A PASS does not show that they are Gaussian: tf-idf has the narrowest distances of all.",
 	},
 	Tolerance: 0.30,
@@ -47,6 +50,11 @@ func runTau(ctx context.Context, p *check.Pass) error {
 		return err
 	}
 	p.Measure(finding.Measure("tau", stats.AroundLog(s.Tau, 3*tauError(s)), check.Plain, len(s.Rows)))
+	norm, err := classNorm.Get(ctx, p)
+	if err != nil {
+		return err
+	}
+	p.Measure(check.Measure{ID: "spectral-norm", Value: norm.value, Rows: len(s.Rows), Note: fmt.Sprintf("the largest ‖C‖ of a class at τ = 2, between 1 and about p = %d", norm.dims)})
 
 	var worst stats.Estimate
 	var note string
@@ -59,7 +67,7 @@ func runTau(ctx context.Context, p *check.Pass) error {
 	}
 	f := finding.Of(worst, len(s.Rows))
 	f.Measured, f.Advice = &worst.Value, note
-	return reportAdvised(ctx, p, f, fewDirections)
+	return reportLimit(ctx, p, f, false)
 }
 
 // tauError returns the relative standard error of τ̂, which is in proportion to

@@ -17,9 +17,11 @@ var _ = check.Register(check.Check{
 		Claim: "The LS-SVM's accuracy is what the closed form predicts from the class means and covariances.",
 		Method: "The error is the gap between the leave-one-out accuracy on two classes (RBF kernel, γ = 1, threshold c2 − c1) and Liao and " +
 			"Couillet's formula, fed with unbiased estimates of the moments. The interval is that of lssvm/twin. " +
-			"The measures mean-gap, ‖Δμ‖², and trace-gap, tr(C1 − C2)/√p, are of order 1 in the regime that the paper assumes.",
+			"The measures mean-gap, ‖Δμ‖², and trace-gap, tr(C1 − C2)/√p, are of order 1 in the non-trivial regime that the paper assumes. " +
+			"Classes that the formula separates at over 99% are outside it. The paper also assumes the premise of concentration/tau, and claims a fit " +
+			"only where f′/f″ is below −1 or above 0.5; here it is −2.",
 		Tolerance: "5 points is twice what 1,000 rows can resolve, and more than dense embeddings show.",
-		Failure: "If lssvm/twin passes, the rows are Gaussian enough, but have too few effective dimensions for the limit to hold. " +
+		Failure: "If lssvm/twin passes, the rows are Gaussian enough, but are outside the limit's premise, and the note says how. " +
 			"The formula ignores γ, so even a PASS says nothing of a well-tuned machine: use verify predict.",
 	},
 	Unit:      check.Share,
@@ -46,5 +48,5 @@ func runAsymptotic(ctx context.Context, p *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	return reportAdvised(ctx, p, a.finding(machine.Accuracy()), fewDirections)
+	return reportLimit(ctx, p, a.finding(machine.Accuracy()), true)
 }

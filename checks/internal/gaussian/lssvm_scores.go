@@ -18,12 +18,12 @@ var _ = check.Register(check.Check{
 	Gate:   check.Gate{Topic: check.Theory, Error: check.Rule{Rows: check.EqualRows, TwoClasses: true}},
 	Doc: check.Doc{
 		Claim: "In each class, the LS-SVM's scores follow the normal law that the closed form predicts.",
-		Method: "Each row's leave-one-out score (γ = 1), less its own threshold, is compared with the predicted law of its class. " +
+		Method: "This is a limit, under the premises of lssvm/asymptotic. Each row's leave-one-out score (γ = 1), less its own threshold, is compared with the predicted law of its class. " +
 			"The error is the larger Kolmogorov–Smirnov distance, ± 1.63/√m for a class of m rows. Unless the law plainly does not fit, " +
 			"the upper end adds only 1.04/√m. That is Lilliefors's bound, since the law's mean and variance are estimated from the same rows.",
 		Tolerance: "0.20 is a shift of half a standard deviation. The formula is a first-order one, " +
 			"and overstates both the mean and the spread by a few percent even for Gaussian rows.",
-		Failure: "The accuracy may still be right, but error rates at other thresholds are not. Classes that are far apart fail, " +
+		Failure: "The accuracy may still be right, but error rates at other thresholds are not. Classes that are far apart are outside the paper's non-trivial regime, and fail, " +
 			"since a small relative error in the mean is then many standard deviations.",
 	},
 	Tolerance: 0.20,
@@ -70,5 +70,5 @@ func runScores(ctx context.Context, p *check.Pass) error {
 	}
 	f := finding.Of(worst, len(pair.Rows))
 	f.Plot, f.Advice = plot, advice
-	return reportAdvised(ctx, p, f, fewDirections)
+	return reportLimit(ctx, p, f, true)
 }

@@ -21,13 +21,14 @@ var _ = check.Register(check.Check{
 	Gate:   check.Gate{Topic: check.Theory},
 	Doc: check.Doc{
 		Claim: "Only a kernel's value and first two derivatives at τ matter: the RBF kernel and its quadratic give the same matrix.",
-		Method: "The error is the mean gap between exp(−t/2) and the quadratic with the same f, f′ and f″ at τ, over all pairs of rows, " +
+		Method: "Couillet et al. claim this in the limit where all distances gather at τ, under the premise of concentration/tau. " +
+			"The error is the mean gap between exp(−t/2) and the quadratic with the same f, f′ and f″ at τ, over all pairs of rows, " +
 			"in units of the standard deviation of the RBF entries. Its logarithm is jackknifed over rows, ± 4 standard errors, " +
 			"since the furthest rows weigh as their distance cubed, and the jackknife understates what unseen ones would do.",
 		Tolerance: "0.10 is about what Gaussian rows give at the limit of concentration/tau, so the two checks agree on such rows. " +
 			"On averaged word vectors, the two kernels' accuracies at γ = 1 are within 2 points below 0.15, and up to 5 apart above 0.2.",
 		Failure: "The distances range too widely for the paper's expansion, so the choice of kernel matters beyond f′/f″. " +
-			"That limits the theory, and is no damage: averaged word vectors often fail, since one direction holds much of their variance. " +
+			"The set is then outside the theory's premise, which is no damage: averaged word vectors often fail, since one direction holds much of their variance. " +
 			"--standardize evens that out, and verify predict does not expand the kernel.",
 	},
 	Tolerance: 0.10,
@@ -66,5 +67,5 @@ func runKernelShape(ctx context.Context, p *check.Pass) error {
 	e := stats.AroundLog(math.Exp(logRatio(gap, sum, square, float64(n*(n-1)))), 4*stats.Jackknife(without))
 	found := finding.Of(e, n)
 	found.Advice = "the choice of kernel matters for these rows, so tune its bandwidth with verify predict"
-	return reportAdvised(ctx, p, found, fewDirections)
+	return reportLimit(ctx, p, found, false)
 }

@@ -28,7 +28,9 @@ var _ = check.Register(check.Check{
 		Claim: "A linear classifier loses no more to the compression than it does with random vectors, and little with enough of those.",
 		Method: `Up to 10,000 documents of the two largest classes, or of --classes, are used, whatever --sample is. Each bag x is scaled to length 1. Logistic regression is fitted to x and to Ax, with one fixed penalty, and scored by 5-fold cross-validation. The measure recovery/accuracy has each of the accuracies. Rademacher vectors are drawn anew for each fold.
 
-For a table, the error is any shortfall against Rademacher vectors of the same size. For rademacher:DIM, it is any shortfall against the uncompressed bags. The theorem promises that only from about k·ln V/ε² dimensions, for documents of k distinct words out of V; below that for ε = ¼, the accuracies are reported and the check is skipped.`,
+For a table, the error is any shortfall against Rademacher vectors of the same size. For rademacher:DIM, it is any shortfall against the uncompressed bags. The theorem promises that only from about k·ln V/ε² dimensions, for documents of k distinct words out of V; below that for ε = ¼, the accuracies are reported and the check is skipped.
+
+The theorem assumes that order within an n-gram matters little. With --ngrams, the measure recovery/order-cost is the accuracy that keeping it would add to the uncompressed bags.`,
 		Tolerance: "5 points. The interval is for the sampling of documents and the draws of the random vectors, which each move the accuracy by a point or so.",
 		Failure:   "The sums of these vectors hide the classes more than random sums do. A PASS does not mean that nothing is lost: compare with the uncompressed accuracy.",
 	},
@@ -79,17 +81,27 @@ func reportCompressedAccuracy(ctx context.Context, p *check.Pass) error {
 		record(baselineCase, expected)
 	}
 	record("uncompressed", full)
+	if p.Settings.NGrams > 1 {
+		if err := measureOrderCost(ctx, p, c, full); err != nil {
+			return err
+		}
+	}
 	if need := float64(c.medianLength()) * math.Log(float64(len(c.Words))) / (epsilon * epsilon); c.Table == nil && float64(c.Dims) < need {
 		return check.Inapplicable(fmt.Sprintf("%.1f%% against %.1f%% uncompressed, but the theorem promises nothing under about %.0f dimensions; pass as many to judge it",
 			100*measured.Share().Value, 100*full.Share().Value, math.Ceil(need)))
 	}
-	// The folds share their training rows, which adds up to 2/π to the variance: see stats.LeaveOneOutShare.
-	gaps := measured.minus(expected)
-	lead := documentMean(gaps.values, -1)
-	f := finding.Of(gaps.widen(stats.Around(lead.Value, math.Sqrt(1+2/math.Pi)*(lead.High-lead.Low)/2)).Shortfall(0), len(gaps.values))
+	f := finding.Of(measured.leadInFolds(expected).Shortfall(0), len(measured.values))
 	f.Measured, f.Expected = new(measured.Share().Value), new(expected.Share().Value)
 	f.Note = fmt.Sprintf("%q against %q; expected: %s", task.classes[0], task.classes[1], against)
 	f.Advice = fmt.Sprintf("the sums lose %.1f points; try more dimensions", 100*f.Error)
 	p.Report(f)
 	return nil
+}
+
+// leadInFolds returns the gap between two cross-validated accuracies on the same documents.
+// The folds share their training rows, which adds up to 2/π to the variance: see stats.LeaveOneOutShare.
+func (s Scores) leadInFolds(o Scores) stats.Estimate {
+	gaps := s.minus(o)
+	lead := documentMean(gaps.values, -1)
+	return gaps.widen(stats.Around(lead.Value, math.Sqrt(1+2/math.Pi)*(lead.High-lead.Low)/2))
 }

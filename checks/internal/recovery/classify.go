@@ -25,7 +25,12 @@ type TextTask struct {
 	y       []float64
 }
 
+// NewTextTask returns the task of the corpus's two largest classes, or of those that the settings name.
 func NewTextTask(p *check.Pass, c *Corpus) (*TextTask, error) {
+	return newTextTask(p, c, p.Settings.NGrams)
+}
+
+func newTextTask(p *check.Pass, c *Corpus, longest int) (*TextTask, error) {
 	const fewest = 20
 	counts := map[string]int{}
 	for _, label := range c.labels {
@@ -53,7 +58,7 @@ func NewTextTask(p *check.Pass, c *Corpus) (*TextTask, error) {
 			chosen, t.y = append(chosen, i), append(t.y, float64(2*class-1))
 		}
 	}
-	t.bags = c.bags(p.Settings.NGrams, chosen)
+	t.bags = c.bags(longest, chosen)
 	if err := fitsSensing(len(chosen), len(t.bags)*c.Dims, "documents"); err != nil {
 		return nil, check.BadInput(err)
 	}

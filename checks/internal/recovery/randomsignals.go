@@ -17,7 +17,7 @@ var _ = check.Register(check.Check{
 
 For rademacher:DIM, expected is what the phase transition predicts, and the error is two-sided.`,
 		Tolerance: "10 points: equal shares are the usual outcome, and 500 signals must be enough to pass them.",
-		Failure:   "The table is a better sensing matrix than a random one for any signal, as a designed code can be, so a lead on documents says little about language. Arora et al. go further, and report that trained vectors do worse than random ones here. The two shares show whether yours do.",
+		Failure:   "The table is a better sensing matrix than a random one for any signal, as a designed code can be, so a lead on documents says little about language. Arora et al. report that trained vectors do poorly here, and well only on documents. Compare recovery/signals-exact with recovery/exact to see whether yours do.",
 	},
 })
 

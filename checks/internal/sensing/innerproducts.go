@@ -24,12 +24,12 @@ var _ = check.Register(prove.Theorem("recovery/inner-products",
 
 Each case tries 50 pairs: independent, opposite or equal. Both bounds are tight: they must be met where x = x′ is the direction that A stretches most, or shrinks most.
 
-The control is the bound as the slides of Arora et al. first print it, with R² for 2R². At x = x′ that leaves no room for any distortion. Their next lines use the right one.`,
+The control is the bound as the slides of Arora et al. first print it, with R² for 2R². At x = x′ that leaves no room for any distortion. Their next lines have 2R². A second control has that, with their ε for δ. They define ε by norms, not by squares, so δ = 2ε + ε², and ε alone is too little: A = 1.1 and x = x′ = 1 give 1.21 against 1.1. Only the constants of their theorem change.`,
 		Tolerance: "1e-9, which allows only for rounding.",
 		Failure:   "The bound, or the enumeration of δ2k, is wrong.",
 	},
 	prove.Claim[productCase]{Name: "2R²δ", Cases: productCases, Count: 100, Try: tryInnerProducts(1)},
-	prove.Claim[sensingCase]{Name: "extreme directions", Cases: tallCases, Try: tryExtremeProducts},
+	prove.Claim[sensingCase]{Name: "extreme directions", Cases: tallCases, Count: 128, Try: tryExtremeProducts},
 	prove.Claim[productCase]{Name: "R²δ, the misprint", Control: true, Cases: productCases, Count: 100, Shrinks: 200, Try: tryInnerProducts(1 / math.Sqrt2)},
 ))
 
@@ -101,7 +101,10 @@ func tryExtremeProducts(_ context.Context, c sensingCase, rng *rand.Rand) ([]pro
 	images.Scale(r, images)
 	stretched, shrunk := images.RawRowView(0), images.RawRowView(c.k-1)
 	low, high := theory.InnerProductBounds(r*r, r, delta)
+	_, withEpsilon := theory.InnerProductBounds(r*r, r, 1-math.Sqrt(1-delta)) // norms shrink by more than they stretch
+	holds := prove.Below("the stretched product", linalg.Dot(stretched, stretched), high+rounding)
 	return []prove.Figure{
+		holds, holds.Control("2R²ε, with ε for norms", withEpsilon),
 		prove.Near("the upper bound", linalg.Dot(stretched, stretched), high, rounding),
 		prove.Near("the lower bound", linalg.Dot(shrunk, shrunk), low, rounding),
 	}, nil

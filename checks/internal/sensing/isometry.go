@@ -31,7 +31,7 @@ A Gaussian matrix has ε ≤ (√k + √(2 ln(2·sets/chance)))/√d. No matrix 
 		Tolerance: "1e-9 for what is attained. The Gaussian bound must be above its three cases, by no more than its other terms explain. For the set that is √(2 ln(2/chance)/k) = 1.7%, and 4% is allowed with the noise. For the entry it is 2/√(2 ln(2/chance)) = 5.4%, and 7% is allowed. For the row, √k is 13% of the bound and the normal tail's factor before its exponential 5%, and 24% is allowed.",
 		Failure:   "A formula or the enumeration is wrong, and so may be the bounds that 'verify words' prints.",
 	},
-	prove.Claim[sensingCase]{Name: "norms and squares", Cases: tallCases, Try: trySquaredDistortion},
+	prove.Claim[sensingCase]{Name: "norms and squares", Cases: tallCases, Count: 128, Try: trySquaredDistortion},
 	prove.Claim[sensingCase]{Name: "coherence", Cases: smallCases, Count: 16, Try: tryCoherenceBound},
 	prove.Claim[*mat.Dense]{Name: "any matrix", Cases: generators.SensingMatrices(8, 16), Count: 64, Try: tryAnyMatrix},
 	prove.Claim[sensingCase]{Name: "Gaussian bound", Cases: smallCases, Count: 8, Try: tryGaussianBound},

@@ -25,7 +25,7 @@ var _ = check.Register(prove.Theorem("recovery/order",
 
 One control turns each word's vector by its place in the n-gram before the product, which keeps order. The other swaps a document's first two words, which changes its n-grams: order beyond an n-gram is not ignored.`,
 		Tolerance: "1e-9 in each entry, which allows only for rounding.",
-		Failure:   "A composition is not symmetric, so the bags that 'verify words' counts are not what the vectors sum. A PASS does not say that order matters little to a task.",
+		Failure:   "A composition is not symmetric, so the bags that 'verify words' counts are not what the vectors sum. Whether order matters to a task is another question, which 'verify words --ngrams 2' answers with recovery/order-cost.",
 	},
 	orderClaim("product", generators.ProductVectors),
 	orderClaim("convolution", generators.ConvolutionVectors),

@@ -29,7 +29,7 @@ var _ = check.Register(prove.Theorem("universality/alignment",
 			"if θ > √c. Below that threshold, ζ is 0. Both sides are tried on kernel matrices. The controls are the classical " +
 			"limit c = 0, above and below. Within 10% of the threshold, and for the alignment's standard deviation from set to set, " +
 			"n is a million: the Gram matrix is drawn in its tridiagonal form, which has the same law. That deviation falls as 1/√n, " +
-			"and a control rejects the rate 1/√(np) of the paper's Remark 1.",
+			"and a control rejects the rate 1/√(np), which the paper's Remark 1 gives for many statistics but does not claim for all.",
 		Tolerance: "2.4% of the alignment and of its deviation, and 1 point of accuracy. The bias is of order 1/n, " +
 			"under 1% here. Below the threshold the alignment is about 1/(n(1 − θ/√c)²), and 0.02 is allowed, or 0.002 at a million rows.",
 		Failure: "The eigenvector or the formula is wrong. Near the threshold, a PASS is for very large sets only.",

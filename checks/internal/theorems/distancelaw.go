@@ -26,7 +26,7 @@ var _ = check.Register(prove.Theorem("concentration/distance-law",
 		Method: "This is footnote 6 of Couillet et al. With Σ = Ca + Cb and M = tr Σ + ‖Δμ‖², the distance ‖xi − xj‖/√p has\n\n" +
 			"\tmean √(M/p), variance (tr Σ² + 2ΔμᵀΣΔμ)/(2Mp)\n\n" +
 			"Each case has 500 disjoint pairs of each kind. The moments of the squared distance are exact, and are tried in a few " +
-			"dimensions, where Δμ is a large part of them; the control drops ΔμᵀΣΔμ, as the footnote does. The variance is also " +
+			"dimensions, where Δμ is a large part of them; the control drops ΔμᵀΣΔμ, which the footnote may do since it vanishes in its non-trivial regime. The variance is also " +
 			"predicted from a pilot of 100 rows, and all the estimates of the moments are compared with the truth. The estimate of " +
 			"tr C² needs a correction for bias, and that of tr C1C2 needs none: a control does the opposite for each.",
 		Tolerance: "2.4% for a mean and for an unbiased estimate, and 4.7% for a standard deviation. The square root's next term is " +

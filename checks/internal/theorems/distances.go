@@ -18,17 +18,17 @@ import (
 var _ = check.Register(prove.Theorem("concentration/distances",
 	check.Doc{
 		Claim: "All squared distances gather at τp = (2/p) tr C, within a margin that falls as √(log n / p).",
-		Method: "This is Equation 1 of Couillet et al. The mean of ‖xi − xj‖²/p is compared with τp on classes of unequal size and " +
+		Method: "This is Equation 1 of Couillet et al., whose premise is a covariance of bounded spectral norm. The mean of ‖xi − xj‖²/p is compared with τp on classes of unequal size and " +
 			"trace, and the control leaves out the 2. The largest deviation from τp over all pairs is held to the bound of Laurent " +
 			"and Massart, with a union over the pairs. Each of that bound's two terms is attained far in the tail, by a flat " +
 			"spectrum and by a single direction, where the exact χ² law stands in for a sample. For mixtures and for their images " +
-			"under networks, the largest deviation must fall at the stated rate while n and p grow 8-fold. An eigenvalue of p/2 keeps " +
+			"under networks, the largest deviation must fall at the stated rate while n and p grow 8-fold. An eigenvalue of p/2 breaks the premise. It keeps " +
 			"to the bound, which widens with it, and only the rate rejects it.",
 		Tolerance: "2.4% for τp, from which ‖Δμ‖²/p takes under 0.5%. The bound is exact at every size, and is set at a chance of one " +
 			"in a million. In the tail, the term that is not attained is under 4% of it, and 4.7% is allowed. The power of the rate " +
 			"may be off by ½, which is halfway to a deviation that does not fall, or that falls as the next order.",
 		Failure: "The distances, the generator or τp are wrong. A PASS is for flat spectra: " +
-			"real embeddings have a small effective dimension, and their largest deviation is large.",
+			"most real embeddings miss the premise, and their largest deviation is large.",
 	},
 	prove.Claim[mixtureCase]{Name: "τ", Cases: tauCases(), Count: 16, Try: meanDistance},
 	prove.Claim[mixtureCase]{Name: "bound", Cases: distanceCases(32, 128, 512, 1024), Count: 10, Try: deviationBound},

@@ -20,7 +20,7 @@ var _ = check.Register(prove.Theorem("concentration/fluctuation",
 			"\t8 tr C²/((n − 1)p²)\n\n" +
 			"Each case measures it over 32 sets, with n and p each 8 or 32. The controls let it fall with n alone, and with p alone.",
 		Tolerance: "The formula is exact. 4.7% of the standard deviation is allowed, and that of 32 sets runs 0.8% low.",
-		Failure: "The distances or the generator are wrong. The rate is not that of every figure: universality/alignment shows " +
+		Failure: "The distances or the generator are wrong. The remark does not claim the rate for every statistic: universality/alignment shows " +
 			"one that converges as 1/√n. On real vectors, the effective dimension stands for p.",
 	},
 	prove.Claim[mixtureCase]{Name: "τ̂", Cases: fluctuationCases(), Count: 256, Try: tauFluctuation},

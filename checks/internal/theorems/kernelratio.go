@@ -21,7 +21,7 @@ var _ = check.Register(prove.Theorem("lssvm/kernel-ratio",
 			"The control's quadratic has a hundredth of the ratio.",
 		Tolerance: "1 point. The kernels part at the third order, which changes the scores by a share ε of order 1/p, " +
 			"and so the accuracy by at most ε/4.",
-		Failure: "One of the kernels is wrong. A PASS is for flat spectra: on real embeddings the kernel's shape does matter.",
+		Failure: "One of the kernels is wrong. A PASS is for the paper's premise: a bounded spectral norm, and the non-trivial regime. Outside it, the kernel's shape can matter.",
 	},
 	prove.Claim[kernelPair]{Name: "one ratio", Cases: kernelPairs(), Count: 32, Try: compareKernels},
 	prove.Claim[kernelPair]{

@@ -23,7 +23,7 @@ var _ = check.Register(prove.Theorem("universality/spectral-gain",
 		Tolerance: "3 points of the gain, which is over 20, and 2.5 of the neighbour's accuracy. The odds leave out terms of relative " +
 			"order z/√p and θ/√p, and the neighbour's lead over chance is about 15 points.",
 		Failure: "The eigenvector or the neighbour search is wrong. As the control shows, the gain is lost " +
-			"when something other than the classes leads the spectrum.",
+			"when something other than the classes leads the spectrum. Real embeddings seldom meet the premise: see universality/learners.",
 	},
 	prove.Claim[mixtureCase]{Name: "gaussian", Cases: spikeCases(320, 2.5, 3, 4), Count: 64, Try: spectralGain(func(mixtureSample) {})},
 	prove.Claim[mixtureCase]{

@@ -21,8 +21,8 @@ var _ = check.Register(prove.Theorem("lssvm/sweep",
 			"form puts the ratio at which the classes' mean scores swap in the wrong place; an exact formula gives it, and is " +
 			"compared with the ratio at which the kernel's means within and between classes agree. The control is the closed form's.",
 		Tolerance: "3 points, for a bias of order 1/√p that is largest where the curve is steep. The formula for the swap is exact, and gets 2.4%.",
-		Failure: "The closed form or the quadratic kernel is wrong. A PASS is for flat spectra and ratios away from 0: " +
-			"docs/findings.md shows where real vectors part from it.",
+		Failure: "The closed form or the quadratic kernel is wrong. A PASS is for flat spectra and ratios away from 0. On real vectors, the paper claims a fit only " +
+			"below −1 and above 0.5, and reports the gap between: see docs/findings.md.",
 	},
 	prove.Claim[mixtureCase]{Name: "gaussian", Cases: sweepCases(), Count: 32, Try: sweepRatios},
 	prove.Claim[mixtureCase]{Name: "reversal", Cases: reversalCases(), Count: 128, Try: reversal},
