@@ -178,12 +178,15 @@ func (r *Report) predictionSection() section {
 		if !isPrediction(m) {
 			continue
 		}
-		threshold := absent
+		gamma, bandwidth, threshold := absent, absent, absent
+		if m.Gamma > 0 { // Logistic regression has neither.
+			gamma, bandwidth = short(m.Gamma), short(m.Bandwidth)
+		}
 		if m.Threshold != nil {
 			threshold = fmt.Sprintf("%.5f", *m.Threshold) // At small γ, all the scores lie within about 0.01.
 		}
 		s.Rows = append(s.Rows, newRow(display.Count(m.TrainSize), "", m.Note,
-			short(m.Gamma), short(m.Bandwidth), threshold, level(m.Unit, m.Value), interval(m.Unit, m.Low, m.High)))
+			gamma, bandwidth, threshold, level(m.Unit, m.Value), interval(m.Unit, m.Low, m.High)))
 	}
 	return s
 }

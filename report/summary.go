@@ -155,9 +155,12 @@ func (r *Report) line() string {
 // soundness says that no damage was found, if checks for it ran and none of them gives a reason to fail.
 func (r *Report) soundness() string {
 	sound := func(id string) bool { return r.Rules[id].Topic == checks.Soundness && !r.Rules[id].Floor }
+	open := func(why gate.Reason) bool {
+		return (why.Fails || why.Accepted) && (why.Check == "" || sound(why.Check))
+	}
 	t := r.tally(func(res checks.Result) bool { return sound(res.ID) })
 	switch {
-	case t[checks.Passed] == 0 || r.unexplained() || slices.ContainsFunc(r.Decision.Faulty(), sound):
+	case t[checks.Passed] == 0 || r.unexplained() || slices.ContainsFunc(r.Decision.Reasons, open):
 		return ""
 	case t[checks.Failed] > 0:
 		return "no more damage than was accepted before"

@@ -86,8 +86,10 @@ func Example_reference() {
 	// Output:
 	// drift/accuracy pass
 	// drift/distances pass
+	// drift/index pass
 	// drift/neighbours pass
 	// drift/rows pass
+	// drift/stale skipped
 }
 
 func roundToFloat32(s *generators.Set) *generators.Set {

@@ -2,6 +2,7 @@ package verifytest_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/generators"
@@ -37,6 +39,7 @@ func embed() (vectors [][]float32, ids, labels []string) {
 }
 `
 
+// The programs of the last release's manual run beside those of this one.
 func TestExamplesAndManualRunInAnotherModule(t *testing.T) {
 	root, err := filepath.Abs("..")
 	if err != nil {
@@ -56,19 +59,21 @@ func TestExamplesAndManualRunInAnotherModule(t *testing.T) {
 	for i, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read("docs/go.md")+read("docs/own-theorems.md"), -1) {
 		files[fmt.Sprintf("manual%d_test.go", i)] = block[1]
 	}
-	dir := t.TempDir()
-	if err := os.Mkdir(filepath.Join(dir, "testdata"), 0o755); err != nil {
-		t.Fatal(err)
+	files["released/own_test.go"], files["released/testdata/vectors.jsonl"] = readersOwn, files["testdata/vectors.jsonl"]
+	for _, f := range txtar.Parse([]byte(read("verifytest/testdata/release-0.2.0/programs.txtar"))).Files {
+		files["released/"+f.Name] = string(f.Data)
 	}
+	dir := t.TempDir()
 	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	goTool(t, dir, "mod", "edit", "-module", "example.org/user", "-require", "example.com/embedverify@v0.0.0", "-replace", "example.com/embedverify="+root)
-	out := goTool(t, dir, "test", "-v", "-vet=off", "-rapid.seed=1", "-rapid.checks=10")
+	out := goTool(t, dir, "test", "-v", "-vet=off", ".", "./released", "-rapid.seed=1", "-rapid.checks=10")
 	for _, name := range []string{"Example", "TestFile", "TestVectors", "TestUnitLength", "TestOrdinaryNights", "TestMeanKernel"} {
-		if !strings.Contains(out, "--- PASS: "+name+" (") {
+		if passes := strings.Count(out, "--- PASS: "+name+" ("); passes < 2 && (passes == 0 || name != "Example") {
 			t.Errorf("%s did not run:\n%s", name, out)
 		}
 	}

@@ -4,18 +4,18 @@
     <testcase name="concentration/distances (reviews)" classname="embedverify.theorems">
       <system-out>error (99%) 0.600, tolerance 1.00, margin +0.400</system-out>
     </testcase>
-    <testcase name="concentration/law" classname="embedverify.checks">
+    <testcase name="concentration/law" classname="embedverify.fit of the theory">
       <system-out>error (99%) 0.052 [0.034, 0.070], tolerance 0.100, margin +0.048</system-out>
     </testcase>
-    <testcase name="concentration/tau" classname="embedverify.checks">
+    <testcase name="concentration/tau" classname="embedverify.fit of the theory">
       <skipped message="FAIL: class reviews has the widest distances; try --standardize">FAIL: class reviews has the widest distances; try --standardize&#xA;measured 0.450, error (99%) 0.450 [0.420, 0.480], tolerance 0.300, margin -0.150</skipped>
       <system-out>measured 0.450, error (99%) 0.450 [0.420, 0.480], tolerance 0.300, margin -0.150</system-out>
     </testcase>
-    <testcase name="lssvm/asymptotic" classname="embedverify.checks">
+    <testcase name="lssvm/asymptotic" classname="embedverify.fit of the theory">
       <skipped message="INCONCLUSIVE: about 4000 rows would settle it">INCONCLUSIVE: about 4000 rows would settle it&#xA;measured 90.0%, expected 94.0%, error (99%) 4.0 pt [2.0, 6.0], tolerance 5.0 pt, margin +1.0</skipped>
       <system-out>measured 90.0%, expected 94.0%, error (99%) 4.0 pt [2.0, 6.0], tolerance 5.0 pt, margin +1.0</system-out>
     </testcase>
-    <testcase name="lssvm/twin" classname="embedverify.checks">
+    <testcase name="lssvm/twin" classname="embedverify.fit of the theory">
       <skipped message="SKIPPED: it needs two classes; give --labels">SKIPPED: it needs two classes; give --labels</skipped>
     </testcase>
     <testcase name="concentration/distances (a control whose name is too long to share a line with its figures, however few)" classname="embedverify.controls">

@@ -23,6 +23,7 @@ var _ = check.Register(check.Check{
 	Needs:     check.NeedsReference,
 	Unit:      check.Share,
 	Tolerance: 0.02,
+	Method:    1,
 	Gate:      check.Gate{Topic: check.Soundness},
 	Doc: check.Doc{
 		Claim: "A classifier is as accurate on the new vectors as on the reference.",

@@ -48,8 +48,8 @@ func runAccuracy(ctx context.Context, p *check.Pass) error {
 	if err == nil && len(s.Names) < 2 {
 		err = prepared.ErrNeedsClasses
 	}
-	if why, ok := errors.AsType[check.Inapplicable](err); ok && p.Settings.MinAccuracy > 0 {
-		return check.BadInput(errors.New("--min-accuracy cannot be judged: " + string(why)))
+	if errors.As(err, new(check.Inapplicable)) && p.Settings.MinAccuracy > 0 {
+		return check.BadInput(errors.New("a minimum accuracy needs labels of two classes, each with 20 usable rows or more"))
 	}
 	if err != nil {
 		return err

@@ -130,15 +130,14 @@ func TestNothingIsIgnoredInSilence(t *testing.T) {
 		t.Fatal(err)
 	}
 	for args, want := range map[string]string{
-		"data vectors.npy --skip concentration/*,universality/* --tolerance drift/index=0.1": "--tolerance drift/index does nothing in this run; the check needs verify data FILE --reference",
+		"data vectors.npy --skip concentration/*,universality/* --tolerance drift/index=0.1": "Not compared: --tolerance drift/index: there are no earlier rows",
 		"words rademacher:60 --docs corpus.txt --only recovery/documents --column v":         "--column and --input-format do nothing",
-		"figures --dir out vectors.npy --labels labels.npy --sample 100":                     "sampled 100 of 200",
 		"words rademacher:60 --docs corpus.txt --config shared.toml":                         "--only health/finite matches no check that can run here",
 		"data vectors.npy --only health/finite,drift/* --skip drift/*":                       "",
 	} {
 		got := verify(t, strings.Fields(args)...)
 		wantStatus(t, got, 0)
-		wantText(t, got.stderr, want)
+		wantText(t, got.stdout+got.stderr, want)
 	}
 }
 

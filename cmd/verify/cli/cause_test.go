@@ -130,7 +130,8 @@ func TestRowsAreNeverLeftUncheckedInSilence(t *testing.T) {
 	without := saveBaseline(t, g.command(t, x, labels))
 	got = verify(t, g.command(t, x, labels, "--ids", ids, "--baseline", without)...)
 	wantStatus(t, got, 0)
-	wantText(t, got.stdout, "Not compared: drift/dims, drift/missing, drift/new-rows, drift/rows: the baseline has no ids")
+	wantText(t, got.stdout, "Not compared: drift/dims, drift/missing, drift/new-rows, drift/rows, drift/stale: the baseline has")
+	wantStatus(t, verify(t, g.command(t, x, labels, "--ids", ids, "--baseline", without, "--strict")...), exitFailed)
 	wantStatus(t, verify(t, g.command(t, x, labels, "--ids", ids, "--baseline", without, "--only", "drift/rows")...), exitCannotRun)
 }
 
