@@ -44,7 +44,7 @@ type judge struct {
 	marks    []mark
 	suspects []suspect
 	whole    total
-	// linked holds the rows of the proven chains, and owners each listed row's owner.
+	// linked holds the rows of all the chains, if some are proven, and owners each listed row's owner.
 	linked map[int]bool
 	owners map[int]int
 	// explained marks the listed rows that lie in a damaged stretch.
@@ -76,7 +76,7 @@ func (m *Model) Judge(ctx context.Context, t *Tally) (Verdict, error) {
 		}
 	}
 	j.listScattered(batch)
-	j.listScattered(all)
+	j.listScattered(slices.DeleteFunc(all, func(row int) bool { return j.marks[row].isNew }))
 	v := Verdict{Control: control}
 	for row, k := range j.marks {
 		if k.kind >= judged || j.listed[row] {
@@ -151,9 +151,12 @@ func (j *judge) control(ctx context.Context) (Control, error) {
 // listChains lists the members of the chains that are proven, and strong enough in themselves.
 func (j *judge) listChains(ctx context.Context) error {
 	chains, err := j.chains(ctx, j.suspects, upTo(len(j.suspects)))
-	chains = proven(chains)
+	count := len(proven(chains))
+	if count == 0 {
+		return err
+	}
 	for i, c := range chains {
-		sure := i == 0 || c.evidence+math.Log(float64(len(chains))) > listing
+		sure := i == 0 || i < count && c.evidence+math.Log(float64(count)) > listing
 		for at, member := range c.members {
 			row := j.suspects[member].row
 			j.linked[row], j.listed[row] = true, sure
@@ -178,7 +181,7 @@ func (j *judge) listStretch(stretch []int) {
 // listScattered completes the list where most of the worst rows are in chains. Half of the damaged rows that are left
 // have a fit below 0, which gives their number, and so the share of them among the rows of each band of fits.
 func (j *judge) listScattered(rows []int) {
-	const band, fewest, precision = 0.5, 5, 0.75
+	const band, fewest, precision, leastLinked = 0.5, 5, 0.75, 0.1
 	var below, pooled, linked float64
 	counts := map[float64]float64{}
 	floor := func(k mark) float64 { return band * math.Floor(max(k.fit(), -band)/band) }
@@ -196,7 +199,7 @@ func (j *judge) listScattered(rows []int) {
 	}
 	// A suspect can be linked only if its partner is in the pool too.
 	below = counts[-band]
-	if min(linked, below) < fewest || linked < 0.5*pooled*min(1, poolSize/(2*below)) {
+	if min(linked, below) < fewest || linked < pooled*max(leastLinked, 0.5*min(1, poolSize/(2*below))) {
 		return
 	}
 	for _, row := range rows {

@@ -1,7 +1,6 @@
 package agreement
 
 import (
-	"gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/internal/linalg"
@@ -10,7 +9,8 @@ import (
 
 // A lexicon is the fitted map: a vector for each term, whose sum over a text is its prediction.
 type lexicon struct {
-	index   map[uint64]int32
+	index map[uint64]int32
+	// vectors holds them negated, for the kernel that subtracts.
 	vectors f32.Matrix
 	// mass holds each term's squared idf, and unknownMass is that of a term which is not listed.
 	mass        []float64
@@ -31,7 +31,7 @@ func newLexicon(b *bags, dual *mat.Dense, holders []int) lexicon {
 			linalg.Axpy(b.scale[i], dual.RawRowView(i), sum)
 		}
 		mass := b.idf[t] * b.idf[t]
-		f32.Narrow(l.vectors.Row(len(l.mass)), sum, mass)
+		f32.Narrow(l.vectors.Row(len(l.mass)), sum, -mass)
 		l.index[hash], l.mass = int32(len(l.mass)), append(l.mass, mass)
 	}
 	return l
@@ -48,7 +48,7 @@ type reader struct {
 }
 
 func (l *lexicon) reader() *reader {
-	return &reader{lexicon: l, seen: make([]bool, len(l.mass)), sum: make([]float32, l.vectors.Cols)}
+	return &reader{lexicon: l, seen: make([]bool, len(l.mass)), sum: make([]float32, l.vectors.Stride)}
 }
 
 // read looks up a text, and returns its coverage: the share of its squared norm that lies in known terms.
@@ -73,12 +73,12 @@ func (r *reader) read(text string) float64 {
 	return known / (known + unknown)
 }
 
-// predict returns the first k coordinates of the text's prediction. They are valid until the next call.
-func (r *reader) predict(k int) []float32 {
-	sum := r.sum[:k]
+// predict returns the first k coordinates of the prediction from some known terms. They are valid until the next call.
+func (r *reader) predict(known []int32, k int) []float32 {
+	sum := r.sum[:(k+f32.Lanes-1)/f32.Lanes*f32.Lanes] // the kernel is fastest on whole panels
 	clear(sum)
-	for _, t := range r.known {
-		gonum.Implementation{}.Saxpy(k, 1, r.vectors.Row(int(t)), 1, sum, 1)
+	for _, t := range known {
+		f32.Subtract(sum, sum, r.vectors.Data[int(t)*r.vectors.Stride:])
 	}
-	return sum
+	return sum[:k]
 }

@@ -11,16 +11,21 @@ type Quality struct {
 	Coverage float64 `json:"coverage"`
 }
 
+// clearFit is a mean fit that is beyond doubt.
+const clearFit = 1.5
+
+func (q Quality) low() float64  { return q.Fit - q.Margin }
+func (q Quality) high() float64 { return q.Fit + q.Margin }
+
 // Lost reports whether the texts fitted in an earlier run and now do not, though they are
 // about as many and share about as many words. A change from texts to their hashes is no loss.
 func (q Quality) Lost(earlier Quality) bool {
 	const (
-		// The earlier fit must have been beyond doubt, and at most this share of it may be left.
-		leastEarlier, left = 1.5, 0.2
+		// At most this share of the fit may be left.
+		left = 0.2
 		// Half the rows, or half the coverage, costs far less of the fit than that.
 		alike = 0.5
 	)
-	was := earlier.Fit - earlier.Margin
-	return was > leastEarlier && q.Fit+q.Margin < left*was &&
+	return earlier.low() > clearFit && q.high() < left*earlier.low() &&
 		float64(q.Rows) >= alike*float64(earlier.Rows) && q.Coverage >= alike*earlier.Coverage
 }

@@ -97,7 +97,15 @@ type scorer struct {
 	model    *Model
 	reader   *reader
 	products f32.Matrix
-	unsure   []int
+	// unsure lists a block's rows that did not pass the screen, and known holds their terms.
+	unsure []unsure
+	known  []int32
+}
+
+type unsure struct {
+	at    int
+	key   uint64
+	known []int32
 }
 
 func (m *Model) scorer() *scorer {
@@ -108,62 +116,62 @@ func (m *Model) scorer() *scorer {
 func (s *scorer) score(b *block) {
 	m := s.model
 	k := min(screenComponents, len(m.space.deviation))
-	b.units.Rows, s.unsure = len(b.marks), s.unsure[:0]
+	b.units.Rows, s.unsure, s.known = len(b.marks), s.unsure[:0], s.known[:0]
 	f32.Project(s.products, b.units, m.space.panels[:1])
 	for i := range b.marks {
 		mk := &b.marks[i]
 		if mk.kind == unusable {
 			continue
 		}
-		v, lead := m.space.place(s.products.Row(i), k)
-		if mk.kind = m.kindOf(s.reader.read(b.texts[i]), len(s.reader.known), lead); mk.kind < judged {
+		v, shape := m.space.place(s.products.Row(i), k)
+		if mk.kind = m.kindOf(s.reader.read(b.texts[i]), len(s.reader.known), shape); mk.kind < judged {
 			continue
 		}
-		if fitOf(s.reader.predict(k), v) >= screenFit {
+		if fitOf(s.reader.predict(s.reader.known, k), v) >= screenFit {
 			mk.grade = gradeOf(1e3)
 			continue
 		}
 		copy(b.units.Row(len(s.unsure)), b.units.Row(i))
-		s.unsure = append(s.unsure, i)
+		s.known = append(s.known, s.reader.known...)
+		s.unsure = append(s.unsure, unsure{i, keyOf(s.reader.terms), s.known[len(s.known)-len(s.reader.known):]})
 	}
 	b.units.Rows, k = len(s.unsure), len(m.space.deviation)
 	f32.Project(s.products, b.units, m.space.panels)
-	for a, i := range s.unsure {
-		s.reader.read(b.texts[i])
+	for a, row := range s.unsure {
 		v, _ := m.space.place(s.products.Row(a), k)
-		u, mk, pool := s.reader.predict(k), &b.marks[i], &s.old
+		u, mk, pool := s.reader.predict(row.known, k), &b.marks[row.at], &s.old
 		if mk.isNew {
 			pool = &s.new
 		}
 		fit := fitOf(u, v)
 		if mk.grade = gradeOf(fit); fit < m.limit && pool.wants(fit) {
-			pool.add(suspect{b.first + i, keyOf(s.reader.terms), fit, mk.isNew, direction(u), direction(v)})
+			pool.add(suspect{b.first + row.at, row.key, fit, mk.isNew, direction(u), direction(v)})
 		}
 	}
 	s.runs = append(s.runs, b.run)
 }
 
-func (m *Model) kindOf(coverage float64, terms int, lead float64) kind {
+func (m *Model) kindOf(coverage float64, terms int, s shape) kind {
 	switch {
-	case lead < foreignLead*m.lowLead:
+	case s.lead < foreignLead*m.lowLead:
 		return unusable
 	case coverage < leastCoverage:
 		return unknown
-	case coverage < m.lowCoverage || terms < termsPerWord*fewestWords || lead < m.lowLead:
+	case coverage < m.lowCoverage || terms < termsPerWord*fewestWords || s.lead < m.lowLead || s.radius > m.highRadius:
 		return judged
 	}
 	return ordinary
 }
 
-// Fit returns the fit of one row, which is 0 if it has none, and the number of components.
-func (m *Model) Fit(r Row) (fit float64, components int) {
+// Fit returns the fit of one row, which is 0 if it has none.
+func (m *Model) Fit(r Row) float64 {
 	k := len(m.space.deviation)
 	unit, products, reader := f32.New(1, m.space.width()), f32.New(1, 1+k), m.lexicon.reader()
 	if !m.space.unit(unit.Row(0), r) {
-		return 0, k
+		return 0
 	}
 	f32.Project(products, unit, m.space.panels)
 	v, _ := m.space.place(products.Row(0), k)
 	reader.read(r.Text)
-	return fitOf(reader.predict(k), v), k
+	return fitOf(reader.predict(reader.known, k), v)
 }

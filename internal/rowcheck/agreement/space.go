@@ -113,27 +113,34 @@ func (s *space) learn(rng *rand.Rand, units f32.Matrix) error {
 	return nil
 }
 
+// A shape says how like the corpus's a vector is, whatever its text.
+type shape struct {
+	// radius is its squared distance from the mean, and lead the share of that in the leading components.
+	radius, lead float64
+}
+
 // place takes a unit row's products with the panels, and returns its first k whitened coordinates, in place.
-// Lead is the share of its squared distance from the mean that lies in the leading components.
-func (s *space) place(products []float32, k int) (v []float32, lead float64) {
+func (s *space) place(products []float32, k int) (v []float32, sh shape) {
 	v = products[1:][:k]
 	for c := range v {
 		v[c] -= s.centre[1+c]
 	}
+	sh.radius = max(1-2*float64(products[0])+float64(s.centre[0]), 1e-9)
 	for c, x := range v[:min(screenComponents, (len(s.deviation)+3)/4)] {
 		x *= s.deviation[c]
-		lead += float64(x * x)
+		sh.lead += float64(x * x)
 	}
-	return v, lead / max(1-2*float64(products[0])+float64(s.centre[0]), 1e-9)
+	sh.lead /= sh.radius
+	return v, sh
 }
 
 // fitOf returns √k times the cosine between two vectors of k coordinates, or 0 if one is zero.
 func fitOf(u, v []float32) float64 {
-	norms := f32.Norm(u) * f32.Norm(v)
-	if norms == 0 {
+	squares := float64(f32.FastDot(u, u)) * float64(f32.FastDot(v, v))
+	if squares == 0 {
 		return 0
 	}
-	return math.Sqrt(float64(len(u))) * f32.Dot(u, v) / norms
+	return float64(f32.FastDot(u, v)) * math.Sqrt(float64(len(u))/squares)
 }
 
 // direction returns a unit copy of x.

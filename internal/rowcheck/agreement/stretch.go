@@ -70,13 +70,13 @@ func (j *judge) stretches(rows []int) (found [][]int) {
 
 // exchanged reports whether chains account for enough of a stretch to speak for the rest of it.
 func (j *judge) exchanged(stretch []int) bool {
-	linked := 0.0
+	linked, listed := 0.0, false
 	for _, row := range stretch {
 		if j.linked[row] {
-			linked++
+			linked, listed = linked+1, listed || j.listed[row]
 		}
 	}
-	return linked >= 2 && 3*linked >= j.total(stretch, judged).poor
+	return listed && linked >= 2 && 3*linked >= j.total(stretch, judged).poor
 }
 
 // atChance reports whether a stretch of ordinary rows fits no better than chance, where

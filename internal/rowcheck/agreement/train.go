@@ -43,8 +43,8 @@ type Model struct {
 	lexicon lexicon
 	// A row whose fit is under limit is a suspect. Typical is the median fit of the other rows.
 	limit, typical float64
-	// A tenth of the rows that fit have less than lowCoverage, and a tenth less than lowLead.
-	lowCoverage, lowLead float64
+	// A tenth of the rows that fit have less than lowCoverage, a tenth less than lowLead, and a twentieth more than highRadius.
+	lowCoverage, lowLead, highRadius float64
 	// reference holds the directions of the rows that it was trained on.
 	reference []f32.Panel
 	trained   int
@@ -55,9 +55,10 @@ type Model struct {
 // A sample is the rows that a model learns from, one for each distinct text.
 type sample struct {
 	*bags
+	numbers []int
 	texts   []string
 	vectors [][]float32
-	leads   []float64
+	shapes  []shape
 	targets *mat.Dense
 }
 
@@ -105,7 +106,7 @@ func Train(ctx context.Context, rng *rand.Rand, rows iter.Seq[Row]) (*Model, err
 	r := m.lexicon.reader()
 	for _, i := range held {
 		r.read(s.texts[i])
-		m.controls = append(m.controls, suspect{key: keyOf(r.terms), predicted: direction(r.predict(len(s.vectors[i]))), vector: s.vectors[i]})
+		m.controls = append(m.controls, suspect{key: keyOf(r.terms), predicted: direction(r.predict(r.known, len(s.vectors[i]))), vector: s.vectors[i]})
 	}
 	return m, nil
 }
@@ -125,7 +126,7 @@ func (m *Model) gather(rng *rand.Rand, rows iter.Seq[Row]) (*sample, error) {
 		}
 		hashes, unit := split.split(r.Text), make([]float32, m.space.width())
 		if key := keyOf(hashes); len(hashes) > 0 && !seen[key] && m.space.unit(unit, r) {
-			seen[key] = true
+			seen[key], s.numbers = true, append(s.numbers, r.Number)
 			s.texts, terms, units = append(s.texts, r.Text), append(terms, slices.Clone(hashes)), append(units, unit)
 		}
 		if len(units) == MaxRows {
@@ -149,8 +150,8 @@ func (m *Model) gather(rng *rand.Rand, rows iter.Seq[Row]) (*sample, error) {
 	f32.Project(products, x, m.space.panels)
 	s.bags, s.targets = newBags(terms), linalg.New(x.Rows, k)
 	for i := range x.Rows {
-		v, lead := m.space.place(products.Row(i), k)
-		s.vectors, s.leads = append(s.vectors, direction(v)), append(s.leads, lead)
+		v, shape := m.space.place(products.Row(i), k)
+		s.vectors, s.shapes = append(s.vectors, direction(v)), append(s.shapes, shape)
 		for c, value := range s.vectors[i] {
 			s.targets.Set(i, c, float64(value))
 		}
@@ -170,7 +171,8 @@ func (m *Model) settle(s *sample, dual *mat.Dense, kept []int, fits []float64) {
 	}
 	m.lexicon = newLexicon(s.bags, dual, holders)
 	m.typical = quantile(0.5, func(i int) float64 { return fits[i] })
-	m.lowLead = quantile(0.1, func(i int) float64 { return s.leads[i] })
+	m.lowLead = quantile(0.1, func(i int) float64 { return s.shapes[i].lead })
+	m.highRadius = quantile(0.95, func(i int) float64 { return s.shapes[i].radius })
 	m.lowCoverage = quantile(0.1, func(i int) float64 { return s.coverage(i, holders) })
 	var vectors [][]float32
 	for _, i := range kept {
