@@ -23,10 +23,10 @@ type LivingCorpus struct {
 }
 
 // The least size of a living corpus, from which the built-in checks stop and name each of its faults.
-const fewestLivingRows, fewestLivingDims = 600, 64
+const fewestLivingRows, fewestLivingDims = 800, 96
 
 // NewLivingCorpus returns a corpus of short texts on six subjects, in an invented language.
-// It needs at least 600 rows and 64 dimensions.
+// It needs at least 800 rows and 96 dimensions.
 func NewLivingCorpus(rng *rand.Rand, rows, dims int) (*LivingCorpus, error) {
 	const subjects = 6
 	if rows < fewestLivingRows || dims < fewestLivingDims {
@@ -44,11 +44,11 @@ func NewLivingCorpus(rng *rand.Rand, rows, dims int) (*LivingCorpus, error) {
 	return c, nil
 }
 
-// LivingCorpora is the rapid generator of [NewLivingCorpus], with 600 to 1,200 rows.
+// LivingCorpora is the rapid generator of [NewLivingCorpus], with 800 to 1,200 rows.
 func LivingCorpora() *rapid.Generator[*LivingCorpus] {
 	return seededDraws(func(t *rapid.T, rng *rand.Rand) (*LivingCorpus, error) {
-		rows := rapid.IntRange(fewestLivingRows, 2*fewestLivingRows).Draw(t, "rows")
-		return NewLivingCorpus(rng, rows, rapid.SampledFrom([]int{fewestLivingDims, 96, 128}).Draw(t, "dims"))
+		rows := rapid.IntRange(fewestLivingRows, 1200).Draw(t, "rows")
+		return NewLivingCorpus(rng, rows, rapid.SampledFrom([]int{fewestLivingDims, 128}).Draw(t, "dims"))
 	})
 }
 

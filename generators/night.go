@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"pgregory.net/rapid"
 )
@@ -27,6 +28,27 @@ type Night struct {
 
 // GoString keeps the vectors out of rapid's log.
 func (n *Night) GoString() string { return n.What }
+
+// Mistake says how a gate was wrong about the night, or returns "". It must stop
+// a fault and no other night, name a right cause first, and list 95% of the damaged ids.
+func (n *Night) Mistake(stopped bool, causes, listed []string) string {
+	switch {
+	case len(n.Causes) == 0 && stopped:
+		return fmt.Sprintf("a false alarm, with the causes %v", causes)
+	case len(n.Causes) == 0, n.Undecided:
+		return ""
+	case !stopped:
+		return "not stopped"
+	case len(causes) == 0 || !slices.Contains(n.Causes, causes[0]):
+		return fmt.Sprintf("the causes are %v, and the first is none of %v", causes, n.Causes)
+	}
+	// A row can be damaged to no effect, as when it is given the vector of its own repeat.
+	missed := slices.DeleteFunc(slices.Clone(n.Damaged), func(id string) bool { return slices.Contains(listed, id) })
+	if 20*len(missed) > len(n.Damaged) {
+		return fmt.Sprintf("%d of %d damaged rows are not listed", len(missed), len(n.Damaged))
+	}
+	return ""
+}
 
 // A Change is something that can happen to a corpus overnight: see [Faults] and [HarmlessChanges].
 type Change struct {

@@ -1,6 +1,6 @@
 // Calibrate measures the error rates of the checks, and prints them as Markdown.
 //
-//	go run ./tools/calibrate [-seed N] [-scale X] [-only CHECKS] [-source NAME] [alarms] [coverage] [power] [nights] [faults]
+//	go run ./tools/calibrate [-seed N] [-scale X] [-only CHECKS] [-source NAME] [alarms] [coverage] [power] [nights] [faults] [lives] [broken-lives]
 package main
 
 import (
@@ -32,6 +32,7 @@ func main() {
 	flag.Parse()
 	parts := map[string]func(context.Context, io.Writer) error{
 		"alarms": s.alarms, "coverage": s.coverage, "power": s.power, "nights": s.nights, "faults": s.faults,
+		"lives": s.lives, "broken-lives": s.brokenLives,
 	}
 	names := flag.Args()
 	if len(names) == 0 {

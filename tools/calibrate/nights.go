@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/gate"
@@ -41,8 +40,13 @@ func judge(ctx context.Context, night *generators.Night, reference bool, skip []
 			return m, err
 		}
 	}
+	return wake(ctx, dir, in, gate.Options{Skip: skip, Baseline: baseline})
+}
+
+// wake runs the gate, which lists the bad rows in a folder.
+func wake(ctx context.Context, dir string, in checks.Input, o gate.Options) (m morning, err error) {
 	badRows := filepath.Join(dir, "bad.csv")
-	r, err := runGate(ctx, in, gate.Options{Skip: skip, Baseline: baseline}, report.Files{BadRows: badRows})
+	r, err := runGate(ctx, in, o, report.Files{BadRows: badRows})
 	if err != nil {
 		return m, err
 	}
@@ -81,23 +85,14 @@ func runGate(ctx context.Context, in checks.Input, o gate.Options, files report.
 	return files.Finish(ctx, run, false)
 }
 
-// mistake says how the gate was wrong about a night, or returns "". It must
-// stop a fault and no other night, name a right cause first, and list the damaged rows.
+// mistake says how the gate was wrong about a night, or returns "".
 func (m morning) mistake(night *generators.Night) string {
-	switch {
-	case len(night.Causes) == 0 && len(m.failed) > 0:
-		return fmt.Sprintf("a false alarm from %v: %v", m.failed, m.causes)
-	case len(night.Causes) == 0:
-		return ""
-	case len(m.failed) == 0:
-		return "not stopped"
-	case len(m.causes) == 0 || !slices.Contains(night.Causes, m.causes[0].Cause):
-		return fmt.Sprintf("%v failed, and the causes are %v", m.failed, m.causes)
+	var names, notes []string
+	for _, c := range m.causes {
+		names, notes = append(names, c.Cause), append(notes, c.Note)
 	}
-	// A row can be damaged to no effect, as when it is given the vector of its own repeat.
-	missed := slices.DeleteFunc(slices.Clone(night.Damaged), func(id string) bool { return slices.Contains(m.listed, id) })
-	if 20*len(missed) > len(night.Damaged) {
-		return fmt.Sprintf("%d of %d damaged rows are not listed", len(missed), len(night.Damaged))
+	if mistake := night.Mistake(len(m.failed) > 0, names, m.listed); mistake != "" {
+		return fmt.Sprintf("%s; %v failed: %q", mistake, m.failed, notes)
 	}
 	return ""
 }
