@@ -28,7 +28,7 @@ func Collect(ctx context.Context, s Sampling, source Source) (*Set, error) {
 		return nil, err
 	}
 	set := drawn.set(drawn.Index, nil, drawn.Classes)
-	set.Texts = drawn.Texts(drawn.Drawn)
+	set.IDs, set.Groups, set.Texts = drawn.Tags(drawn.Drawn)
 	set.X = summary.Move(drawn.Drawn)
 	return set, nil
 }
@@ -42,10 +42,9 @@ type surveyed struct {
 // set returns the set of some rows of the source, given with their numbers and labels.
 func (s surveyed) set(index []int, rows []summary.Row, labels []string) *Set {
 	s.Index = index
-	return &Set{
-		Name: s.name, X: summary.Stack(rows), Labels: labels, IDs: s.Ledger.IDs(index), Groups: s.Ledger.Groups(index),
-		Texts: s.Texts(rows), Whole: s.whole, Census: s.Summary,
-	}
+	set := &Set{Name: s.name, X: summary.Stack(rows), Labels: labels, Whole: s.whole, Census: s.Summary}
+	set.IDs, set.Groups, set.Texts = s.Tags(rows)
+	return set
 }
 
 // survey takes the census of a source, and keeps the rows of the wanted ids. If watch is set, it sees
@@ -61,18 +60,19 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 		shards = spread
 	}
 	whole, t := summary.New(o), tally{parts: shards.Len()}
-	var twice [][]int
+	var sizes []int
 	err := shards.Count(ctx, o, func(part *summary.Census, origin Origin) error {
 		read := scanned{Origin: origin}
 		read.rows, read.dims, read.sparse = part.Shape()
 		if err := t.add(read); err != nil {
 			return err
 		}
-		twice = append(twice, whole.Merge(part))
+		sizes = append(sizes, read.rows)
+		whole.Merge(part)
 		return nil
 	})
 	if err == nil {
-		err = shards.Pick(ctx, twice, whole.TakeBack)
+		err = shards.Pick(ctx, byShard(whole.Settle(), sizes), whole.TakeBack)
 	}
 	if err != nil {
 		return surveyed{}, err
@@ -94,6 +94,18 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 		drawn.Warnings = append(drawn.Warnings, fmt.Sprintf("%d of %d rows are null: they have no vector, and count in health/finite", drawn.Nulls, drawn.Records()))
 	}
 	return drawn, reviewLabels(drawn.Summary, t.Origin)
+}
+
+// byShard divides some rising rows among shards of the given sizes, and numbers them within each.
+func byShard(rows, sizes []int) [][]int {
+	lists, first := make([][]int, len(sizes)), 0
+	for k, size := range sizes {
+		for ; len(rows) > 0 && rows[0] < first+size; rows = rows[1:] {
+			lists[k] = append(lists[k], rows[0]-first)
+		}
+		first += size
+	}
+	return lists
 }
 
 func censusRow(r *Row) summary.Row {

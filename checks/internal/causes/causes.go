@@ -93,9 +93,9 @@ func begin(ctx context.Context, p *check.Pass) (*diagnose.Docket, error) {
 // reported returns the detector of a cause that a check of a set gave with its finding.
 func reported(c check.Cause) check.Detector {
 	return check.Detector{Stage: check.Reported, Detect: func(_ context.Context, _ *check.Pass, d *diagnose.Docket) error {
-		details := map[int]string{}
-		for row := range c.BadRows {
-			details[d.Locate(row.Row, row.ID)] = cmp.Or(row.Detail, c.Note)
+		listed, details := slices.Collect(c.BadRows), map[int]string{}
+		for k, i := range d.Locate(len(listed), func(k int) (int, string) { return listed[k].Row, listed[k].ID }) {
+			details[i] = cmp.Or(listed[k].Detail, c.Note)
 		}
 		if _, unknown := details[-1]; unknown || len(details) == 0 {
 			return errors.New("the cause " + c.Cause + " lists no row, or one that the set does not have")

@@ -55,15 +55,9 @@ func alignByID(set, ref *generators.Set) alignedSets {
 
 // someRows returns the set of some rows of s. Its Census still counts them all.
 func someRows(s *generators.Set, rows []int) *generators.Set {
-	pick := func(list []string) (picked []string) {
-		for k := 0; k < len(rows) && list != nil; k++ {
-			picked = append(picked, list[rows[k]])
-		}
-		return picked
-	}
 	x := summary.Stack(nil)
 	if len(rows) > 0 {
 		x = stackRows(rowsOf{s.X, rows})
 	}
-	return &generators.Set{Name: s.Name, X: x, Labels: pick(s.Labels), IDs: pick(s.IDs), Groups: pick(s.Groups), Census: s.Census}
+	return &generators.Set{Name: s.Name, X: x, Labels: prepared.Pick(s.Labels, rows), IDs: prepared.Pick(s.IDs, rows), Groups: prepared.Pick(s.Groups, rows), Census: s.Census}
 }

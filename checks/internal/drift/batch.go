@@ -86,29 +86,33 @@ func (b *batch) seekCopies() {
 	if len(b.rows) < fewestOdd {
 		return
 	}
-	repeats := outlier.NewRepeats(b.Now)
-	copies, shared := map[int]int{}, map[int]int{}
-	suspect := 0
-	for _, i := range b.rows {
-		j := repeats.Of(i, func(j int) bool { return j < i || !b.InBatch(j) })
-		if j == sketch.None {
-			continue
-		}
-		copies[i] = j
-		if shared[j]++; b.otherText(i, j) || !b.Now.Texts && shared[j] > 1 {
-			suspect++
+	still := b.Now.Sample(usualRows, func(i int) bool { return b.Now.Directed(i) && b.IsStill(i) })
+	probes := slices.Concat(b.rows, still)
+	copies, usual, otherTexts := map[int]int{}, 0, 0
+	for k, j := range outlier.Repeats(b.Now, probes, func(k int, row *sketch.Entry, j int) bool {
+		return !b.InBatch(j) || k < len(b.rows) && b.Now.At(j).Row < row.Row
+	}) {
+		switch i := probes[k]; {
+		case j == sketch.None:
+		case k >= len(b.rows):
+			usual++
+		default:
+			if copies[i] = j; b.otherText(i, j) {
+				otherTexts++
+			}
 		}
 	}
-	if len(copies) < fewestCopies && suspect < fewestOdd {
+	if !unusual(len(copies), len(b.rows), usual, len(still)) {
 		return
 	}
-	still := b.Now.Sample(usualRows, func(i int) bool { return b.Now.Directed(i) && b.IsStill(i) })
-	alone := slices.DeleteFunc(slices.Clone(still), func(i int) bool {
-		return repeats.Of(i, func(j int) bool { return !b.InBatch(j) }) != sketch.None
-	})
-	if unusual(len(copies), len(b.rows), len(still)-len(alone), len(still)) {
-		b.copies = copies
+	if b.copies = copies; len(copies) < fewestCopies && otherTexts < fewestOdd && (b.Now.Texts || len(b.clumps()) == 0) {
+		b.copies = nil
 	}
+}
+
+// clumps returns the vectors that several of the copies hold.
+func (b *batch) clumps() []outlier.Clump {
+	return outlier.Clumps(b.Now, func(i int) bool { _, copied := b.copies[i]; return copied })
 }
 
 // otherText reports whether two rows are known to have different words.
@@ -128,7 +132,9 @@ func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
 	}
 	x, dense := set.X.(*mat.Dense)
 	var still [][]float64
-	for k, i := range set.Census.Index {
+	entries := b.Now.Entries(set.Census.Index)
+	for k, row := range set.Census.Index {
+		i := entries[row]
 		// Of the rows that a sampled baseline lacks, few are new.
 		if dense && (b.IsStill(i) || !b.IsJudged(i) && !b.InBatch(i) && 10*b.size() < b.Now.Records && !b.habits.Outside(b.Now.At(i))) {
 			still = append(still, x.RawRowView(k))

@@ -96,7 +96,7 @@ func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Docket) error 
 
 // blameCopies tells one vector that stands for many texts from the vectors of other rows, and from rows that were added twice.
 func (b *batch) blameCopies(d *diagnose.Docket) {
-	for _, clump := range outlier.Clumps(b.Now, func(i int) bool { _, copied := b.copies[i]; return copied }) {
+	for _, clump := range b.clumps() {
 		rows := b.unjudged(outlier.Where(b.Now, clump.Holds))
 		if b.Now.Texts && slices.ContainsFunc(rows, func(i int) bool { return b.otherText(i, rows[0]) }) || !b.Now.Texts && len(rows) > fewestOdd {
 			d.Bring(diagnose.Shared(rows))

@@ -143,7 +143,7 @@ func plotMoves(m prepared.Comparison) *check.Plot {
 			if !(far < highest) {
 				far = highest
 			}
-			s.X, s.Y = append(s.X, float64(i)), append(s.Y, far)
+			s.X, s.Y = append(s.X, float64(m.Now.At(i).Row)), append(s.Y, far)
 		}
 		if len(rows) > 0 {
 			plot.Series = append(plot.Series, s)

@@ -48,7 +48,8 @@ func offenders(s *summary.Summary, fault string, found summary.Offenders) check.
 }
 
 // counted is offenders, given all the rows.
-func counted(s *summary.Summary, fault string, rows []int) check.Finding {
+func counted(s *summary.Summary, fault string, entries []int) check.Finding {
+	rows := s.Ledger.Rows(entries)
 	return offenders(s, fault, summary.Offenders{Count: len(rows), First: rows[:min(5, len(rows))]})
 }
 

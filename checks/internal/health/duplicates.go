@@ -1,17 +1,14 @@
 package health
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 
 	"example.com/embedverify/checks/internal/check"
-	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/rowcheck/diagnose"
-	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 var _ = check.Register(check.Check{
@@ -29,30 +26,22 @@ var _ = check.Register(check.Check{
 		func(s *summary.Summary) summary.Offenders { return s.Repeats }),
 }, check.Detector{Stage: check.Alone, Detect: blameRepeats})
 
-// blameRepeats charges all but one row of each vector. Rows with one length and one sketch are equal.
+// blameRepeats charges all but one row of each vector. Rows with one norm and one sketch are equal.
 func blameRepeats(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
 	s, err := directed(ctx, p)
-	if err != nil {
+	if err != nil || s.Repeats.Count == 0 {
 		return err
 	}
-	l, original := s.Ledger, map[int]int{}
-	rows := outlier.Where(l, (*sketch.Entry).Directed)
-	order := func(i, j int) int {
-		return cmp.Or(cmp.Compare(l.At(i).Length, l.At(j).Length), slices.Compare(l.At(i).Sketch[:], l.At(j).Sketch[:]))
-	}
-	slices.SortFunc(rows, func(i, j int) int {
-		if c := order(i, j); c != 0 || i == j {
-			return c
-		} else if d.Copied(i, j) {
-			return 1
+	original := map[int]int{}
+	for equal := range s.Ledger.Equals {
+		first := equal[0]
+		for _, i := range equal {
+			if d.Copied(first, i) {
+				first = i
+			}
 		}
-		return -1
-	})
-	for k, first := 1, rows[0]; k < len(rows); k++ {
-		if order(first, rows[k]) == 0 {
-			original[rows[k]] = first
-		} else {
-			first = rows[k]
+		for _, i := range slices.DeleteFunc(equal, func(i int) bool { return i == first }) {
+			original[i] = int(s.Ledger.At(first).Row)
 		}
 	}
 	d.Bring(diagnose.Charge{

@@ -44,7 +44,7 @@ var _ = check.Register(check.Check{
 			"which a projection blurs, or groups of over 20 that are not exact.",
 	},
 	Run: checkNearCopies,
-}, check.Detector{Stage: check.Alone, Detect: blameNearCopies})
+}, check.Detector{Stage: check.Alone, Detect: blameRepeats}, check.Detector{Stage: check.Alone, Detect: blameNearCopies})
 
 // The check looks at about checkedPairs pairs of rows, and a diagnosis, which is rare, at a few seconds' worth.
 const checkedPairs, blamedPairs = 16_000_000, 2_000_000_000
@@ -77,7 +77,7 @@ func checkNearCopies(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
-// blameNearCopies charges all but the first row of each group.
+// blameNearCopies charges all but the first row of each group. It may look up only some rows, so the exact repeats among them all come first.
 func blameNearCopies(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
 	s, err := directed(ctx, p)
 	if err != nil {
@@ -100,7 +100,7 @@ func blameNearCopies(ctx context.Context, p *check.Pass, d *diagnose.Docket) err
 	}
 	d.Bring(diagnose.Charge{
 		Cause: diagnose.NearCopies, Rows: d.Fresh(rows), What: "the vector is nearly that of another row",
-		Detail: func(i int) string { return fmt.Sprint("nearly the vector of row ", original[i]) },
+		Detail: func(i int) string { return fmt.Sprint("nearly the vector of row ", s.Ledger.At(original[i]).Row) },
 		Seen:   func(i int) bool { return probed[i] || !s.Ledger.Directed(i) }, Partial: "the others were too many to look up",
 	})
 	return nil

@@ -78,15 +78,17 @@ func blameStrays(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
 	}
 	cloud, sampled := cloudOf(set)
 	c := diagnose.Charge{Cause: diagnose.Strays, What: "the vector is as far from every other as a random one"}
-	isSampled := func(i int) bool { _, ok := slices.BinarySearch(sampled, i); return ok }
-	if s := set.Census; len(sampled) < s.Records() {
+	s := set.Census
+	entries := s.Ledger.Entries(sampled)
+	isSampled := func(i int) bool { _, ok := entries[int(s.Ledger.At(i).Row)]; return ok }
+	if len(sampled) < s.Records() {
 		// The rows have been read once, so an input that cannot be read again is no error.
 		if c.Rows, err = s.Sift(ctx, cloud); err != nil {
 			c.Rows, c.Seen, c.Partial = nil, isSampled, "the rest could not be read again"
 		}
 	}
 	for _, k := range cloud.Strays {
-		c.Rows = append(c.Rows, sampled[k])
+		c.Rows = append(c.Rows, entries[sampled[k]])
 	}
 	c.Rows = slices.Compact(slices.Sorted(slices.Values(c.Rows)))
 	d.Bring(c)

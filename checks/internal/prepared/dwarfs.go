@@ -3,6 +3,7 @@ package prepared
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
@@ -20,11 +21,16 @@ var Sample = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, p
 	}
 	l := set.Census.Ledger
 	least, kept := outlier.FitLengths(l).Dwarfing, *set.Census
+	if math.IsInf(least, 1) {
+		return set, nil
+	}
 	kept.Index = nil
-	far := farClasses(set, least)
+	entries := l.Entries(set.Census.Index)
+	dwarfs := func(k int) bool { return l.At(entries[set.Census.Index[k]]).Length >= least }
+	far := farClasses(set.Labels, dwarfs)
 	var rows []int
 	for k, i := range set.Census.Index {
-		if l.At(i).Length < least || set.Labels != nil && far[set.Labels[k]] {
+		if !dwarfs(k) || set.Labels != nil && far[set.Labels[k]] {
 			rows, kept.Index = append(rows, k), append(kept.Index, i)
 		}
 	}
@@ -33,14 +39,14 @@ var Sample = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, p
 	}
 	p.Warn(fmt.Sprintf("%s: %d sampled rows dwarf the rest, and are left out after the health checks", set.Name, len(set.Census.Index)-len(rows)))
 	x, labels := pickRows(set.X, set.Labels, rows)
-	return &generators.Set{Name: set.Name, X: x, Labels: labels, IDs: l.IDs(kept.Index), Groups: l.Groups(kept.Index), Census: &kept}, nil
+	return &generators.Set{Name: set.Name, X: x, Labels: labels, IDs: Pick(set.IDs, rows), Groups: Pick(set.Groups, rows), Texts: Pick(set.Texts, rows), Census: &kept}, nil
 }}
 
-// farClasses marks the classes, large enough to be classified, in which most rows have at least the given length.
-func farClasses(set *generators.Set, least float64) map[string]bool {
+// farClasses marks the classes, large enough to be classified, in which most rows dwarf the rest.
+func farClasses(labels []string, dwarfs func(k int) bool) map[string]bool {
 	rows, long, far := map[string]int{}, map[string]int{}, map[string]bool{}
-	for k, label := range set.Labels {
-		if rows[label]++; set.Census.Ledger.At(set.Census.Index[k]).Length >= least {
+	for k, label := range labels {
+		if rows[label]++; dwarfs(k) {
 			long[label]++
 		}
 	}
@@ -48,4 +54,12 @@ func farClasses(set *generators.Set, least float64) map[string]bool {
 		far[label] = rows[label] >= prep.MinClass && 2*n > rows[label]
 	}
 	return far
+}
+
+// Pick returns the labels, ids, groups or texts of some rows. It is nil if the set has none.
+func Pick(list []string, rows []int) (picked []string) {
+	for k := 0; k < len(rows) && list != nil; k++ {
+		picked = append(picked, list[rows[k]])
+	}
+	return picked
 }

@@ -86,5 +86,8 @@ var Batch = &check.Shared[[]int]{Compute: func(ctx context.Context, p *check.Pas
 	} else if err != nil {
 		return nil, err
 	}
-	return m.Batch, nil
+	if m.Batch == nil {
+		return nil, nil
+	}
+	return m.Now.Rows(m.Batch), nil
 }}

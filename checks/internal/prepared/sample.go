@@ -58,7 +58,7 @@ func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*gen
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), check.BadInput(err))
 	}
-	ids, groups := drawn.Ledger.IDs(drawn.Index), drawn.Ledger.Groups(drawn.Index)
+	ids, groups, texts := drawn.Tags(drawn.Drawn)
 	if in.Census != nil { // a reader's sample may be too large, or hold a pair's damaged rows; the counts are still the file's
 		whole := *in.Census
 		for i, row := range drawn.Index {
@@ -68,6 +68,6 @@ func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*gen
 		drawn.Summary = &whole
 	}
 	return &generators.Set{
-		Name: in.Name, X: drawn.X(), Labels: drawn.Classes, IDs: ids, Groups: groups, Texts: drawn.Texts(drawn.Drawn), Whole: in.Whole, Census: drawn.Summary,
+		Name: in.Name, X: drawn.X(), Labels: drawn.Classes, IDs: ids, Groups: groups, Texts: texts, Whole: in.Whole, Census: drawn.Summary,
 	}, nil
 }

@@ -10,10 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/internal/dataset/npy"
+	"example.com/embedverify/internal/dataset/spill"
 	"example.com/embedverify/internal/testenv"
 )
 
@@ -242,5 +244,30 @@ func TestAFolderThatIsNotThisCorpussHistoryIsLeftAsItWas(t *testing.T) {
 		if wantText(t, got.stderr, c.want); !maps.Equal(before, snapshot(t, corpus.history)) {
 			t.Errorf("%s: the folder has changed", c.want)
 		}
+	}
+}
+
+func TestRowsOnDiskGiveTheSameVerdictsAsInMemory(t *testing.T) {
+	defer func(held int) { spill.Held = held }(spill.Held)
+	nights := func() (text string) {
+		c, bad := newLiving(t, 3000), filepath.Join(t.TempDir(), "bad.csv")
+		for i := 2950; i < 3000; i++ {
+			c.x[i], c.texts[i] = c.x[i-2950], c.texts[i-2950] // Repeats, long after their first rows were forgotten.
+		}
+		c.night(0, "", 0)
+		c.add(100)
+		c.edit(200, 230)
+		c.x[100], c.x[2000] = c.x[2000], c.x[100]
+		clear(c.x[3050])
+		_, r := verifyReport(t, c.command("--bad-rows", bad, "--sample", "100")...)
+		for _, res := range r.Results {
+			text += fmt.Sprintf("%s %s %s\n", res.ID, res.Verdict, res.Note)
+		}
+		return text + fmt.Sprintf("%.6g", r.Measures[0].Value) + contents(t, bad)
+	}
+	want := nights()
+	spill.Held = 64
+	if diff := cmp.Diff(want, nights()); diff != "" || strings.Count(want, "wrong-ids") != 2 {
+		t.Error(want, diff)
 	}
 }

@@ -19,7 +19,7 @@ func rowsOf(ids []string) *Rows {
 	for i, id := range ids {
 		l.Add([]float64{float64(i), 1}, nil, float64(i+1), sketch.HashText(id), id, "")
 	}
-	l.Seal(sketch.Traits{Records: len(ids), Dims: 2})
+	l.Seal()
 	return &Rows{Ledger: l, Traits: l.Traits, Entry: func(i int) sketch.Entry { return *l.At(i) }}
 }
 
@@ -46,9 +46,9 @@ func wantRows(t *testing.T, dir string, want *sketch.Ledger, report string) {
 	if err != nil || got.Len() != want.Len() || string(text) != report {
 		t.Fatalf("the report is %q (error %v)", text, err)
 	}
-	for k, i := range want.ByKey() {
-		if *got.At(k) != *want.At(int(i)) || got.ID(k) != want.ID(int(i)) {
-			t.Fatalf("row %d was %+v, and is %+v", i, want.At(int(i)), got.At(k))
+	for i := range want.Len() {
+		if *got.At(i) != *want.At(i) || got.ID(i) != want.ID(i) {
+			t.Fatalf("row %d was %+v, and is %+v", i, want.At(i), got.At(i))
 		}
 	}
 }

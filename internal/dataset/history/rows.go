@@ -17,7 +17,7 @@ const partRows = 1 << 17
 type Rows struct {
 	Ledger *sketch.Ledger
 	Traits sketch.Traits
-	Entry  func(row int) sketch.Entry
+	Entry  func(i int) sketch.Entry
 }
 
 // partOf returns which of some parts holds a key. They divide the range of keys evenly.
@@ -29,13 +29,13 @@ func partOf(key uint64, parts int) int {
 // writeRows writes the rows by rising key: for each the length of its id, the id, and its entry.
 func writeRows(ctx context.Context, path string, run int, rows *Rows) ([]file, error) {
 	l := rows.Ledger
-	parts, order := make([]file, 1<<bits.Len(uint(max(0, l.Len()-1)/partRows))), l.ByKey()
+	parts, i := make([]file, 1<<bits.Len(uint(max(0, l.Len()-1)/partRows))), 0
+	var data []byte
 	for k := range parts {
 		var err error
 		parts[k], err = writeFile(path, fmt.Sprintf("rows-%06d-%04d.bin", run, k), func(w io.Writer) error {
-			var data []byte
-			for ; len(order) > 0 && partOf(l.At(int(order[0])).Key, len(parts)) == k; order = order[1:] {
-				id, e := l.ID(int(order[0])), rows.Entry(int(order[0]))
+			for data = data[:0]; i < l.Len() && partOf(l.At(i).Key, len(parts)) == k; i++ {
+				id, e := l.ID(i), rows.Entry(i)
 				data = e.Pack(append(binary.AppendUvarint(data, uint64(len(id))), id...))
 			}
 			if _, err := w.Write(data); err != nil {

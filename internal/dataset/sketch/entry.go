@@ -2,7 +2,7 @@
 // whether a row has moved, and where to, without keeping its vector.
 //
 // An entry depends on its row alone, and the ledger of a set is those of its
-// shards end to end. Whatever is estimated from a ledger rests on the rows with
+// shards together. Whatever is estimated from a ledger rests on the rows with
 // the lowest keys, so it depends neither on the shards nor on the processors.
 package sketch
 

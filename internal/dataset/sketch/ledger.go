@@ -1,30 +1,34 @@
 package sketch
 
 import (
-	"cmp"
+	"encoding/binary"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/cespare/xxhash/v2"
+
+	"example.com/embedverify/internal/dataset/spill"
 )
 
-// Entries are kept in pages, so that a growing ledger is never copied.
-const pageRows = 1 << 12
-
-// A Ledger has an entry for each record of a set or, if it was read from a
-// stored summary, for some of them in another order. Its zero value is ready for [Ledger.Add];
-// it must be sealed before it is read.
+// A Ledger has an entry for each record of a set or, if it was read from a baseline, for some of them.
+//
+// Entries are numbered by rising key, which is a random order: the first few are a uniform sample, and two
+// ledgers are joined by a merge. Most of a long ledger lies on disk, so it is best read in that order.
+// Its zero value is ready for [Ledger.Add]; it must be sealed before it is read.
 type Ledger struct {
 	Traits
-	// Named says that rows have ids.
-	Named bool
+	// Named says that some row has an id, and Grouped that some has a group.
+	Named, Grouped bool
 
-	pages       [][]Entry
-	count       int
-	ids, groups packedStrings
-	// byKey lists the entries by rising key, which is a random order.
-	byKey   []uint32
-	weights []float64
+	entries spill.Table[Entry]
+	// unsorted holds the rows that were added, until the ledger is sealed.
+	unsorted spill.Sorter[Entry]
+	added    int
+	weights  []float64
+	note     []byte
+	// badIDs is what Seal found.
+	badIDs badIDs
 }
 
 // Traits are what a ledger knows of the set as a whole.
@@ -43,160 +47,167 @@ type Traits struct {
 	Texts bool `json:"texts,omitempty"`
 }
 
-// Add records the next row, given its length, which is NaN if it is null or not
+// Add records the next row, given its norm, which is NaN if it is null or not
 // finite. Index is nil for a dense row. An empty id or group means that there is none.
-func (l *Ledger) Add(values []float64, index []int, length float64, text Text, id, group string) {
-	e := Entry{Length: length, Text: text}
+func (l *Ledger) Add(values []float64, index []int, norm float64, text Text, id, group string) {
+	e := Entry{Key: KeyOf(id), Length: norm, Text: text, Row: uint32(l.added)}
 	if e.Directed() {
 		for j := len(l.weights); index == nil && j < len(values); j++ {
 			l.weights = append(l.weights, weight(j))
 		}
 		e.describe(values, index, l.weights)
 	}
-	l.append(e, id, group)
+	l.add(e, l.noteOf(id, group))
 }
 
-func (l *Ledger) append(e Entry, id, group string) {
-	l.ids.set(l.count, id)
-	l.groups.set(l.count, group)
-	e.Row = uint32(l.count)
-	l.push(e)
-}
-
-func (l *Ledger) push(e Entry) {
-	if l.count%pageRows == 0 {
-		// A small set does not pay for a whole page.
-		l.pages = append(l.pages, make([]Entry, 0, min(l.count, pageRows)))
+// noteOf returns the length of an id, the id and the group; or nothing, if both are empty.
+func (l *Ledger) noteOf(id, group string) []byte {
+	if l.note = l.note[:0]; id != "" || group != "" {
+		l.note = append(append(binary.AppendUvarint(l.note, uint64(len(id))), id...), group...)
 	}
-	last := &l.pages[len(l.pages)-1]
-	*last = append(*last, e)
-	l.count++
+	return l.note
+}
+
+func split(note []byte) (id, group []byte) {
+	size, n := binary.Uvarint(note)
+	return note[n:][:size], note[n:][size:]
+}
+
+func (l *Ledger) add(e Entry, note []byte) {
+	if id, _ := split(note); len(id) == 0 {
+		e.Key = mix(uint64(e.Row) + 1)
+	}
+	l.unsorted.Add(e.Key, e, note)
+	l.added++
 }
 
 // Merge adds the rows of next, as if they followed those of l. Next must not be used again.
 func (l *Ledger) Merge(next *Ledger) {
-	for k, page := range next.pages {
-		for _, e := range page {
-			l.append(e, next.ID(int(e.Row)), next.Group(int(e.Row)))
-		}
-		next.pages[k] = nil
+	offset := uint32(l.added)
+	for r, note := range next.unsorted.All {
+		r.Value.Row += offset
+		l.add(r.Value, note)
 	}
+	next.unsorted.Close()
 }
 
-// Seal ends the adding of rows, and gives each its key.
-func (l *Ledger) Seal(t Traits) {
-	l.Traits, l.Named, l.weights = t, len(l.ids.ends) > 0, nil
-	l.byKey = l.order(func(i int) uint64 {
-		e := l.At(i)
-		if e.Key = mix(uint64(i) + 1); l.Named {
-			e.Key = xxhash.Sum64(l.ids.span(i))
-		}
-		l.Texts = l.Texts || e.Text != 0
-		return e.Key
-	})
-}
-
-// order returns the entries' numbers, by rising key and then by number.
-func (l *Ledger) order(key func(i int) uint64) []uint32 {
-	type keyed struct {
-		key uint64
-		at  uint32
+// Seal ends the adding of rows.
+func (l *Ledger) Seal() {
+	var previous Entry
+	for r, note := range l.unsorted.All {
+		id, group := split(note)
+		l.Named, l.Grouped, l.Texts = l.Named || len(id) > 0, l.Grouped || len(group) > 0, l.Texts || r.Value.Text != 0
+		l.badIDs.see(&r.Value, &previous, id, l.Len() > 0)
+		l.entries.Append(r.Value, note)
+		previous = r.Value
 	}
-	list := make([]keyed, l.count)
-	for i := range list {
-		list[i] = keyed{key(i), uint32(i)}
-	}
-	slices.SortFunc(list, func(a, b keyed) int {
-		if a.key != b.key {
-			return cmp.Compare(a.key, b.key)
-		}
-		return cmp.Compare(a.at, b.at)
-	})
-	order := make([]uint32, len(list))
-	for i, k := range list {
-		order[i] = k.at
-	}
-	return order
+	l.unsorted.Close()
+	l.Records, l.weights = l.Len(), nil
 }
 
 // KeyOf returns the key of the row with an id.
 func KeyOf(id string) uint64 { return xxhash.Sum64String(id) }
 
-// Find returns the entry with an id, or None.
-func (l *Ledger) Find(id string) int {
-	at, found := slices.BinarySearchFunc(l.byKey, KeyOf(id), func(i uint32, key uint64) int { return cmp.Compare(l.At(int(i)).Key, key) })
-	if !found {
-		return None
-	}
-	return int(l.byKey[at])
-}
-
-// ByKey lists the entries by rising key. The caller must not change it.
-func (l *Ledger) ByKey() []uint32 { return l.byKey }
-
 // Len returns the number of entries.
-func (l *Ledger) Len() int { return l.count }
+func (l *Ledger) Len() int { return l.entries.Len() }
 
 // Whole reports whether every record of the set has an entry.
-func (l *Ledger) Whole() bool { return l.count == l.Records }
+func (l *Ledger) Whole() bool { return l.Len() == l.Records }
 
 // At returns an entry, which the caller must not change.
-func (l *Ledger) At(i int) *Entry { return &l.pages[i/pageRows][i%pageRows] }
+func (l *Ledger) At(i int) *Entry { return l.entries.At(i) }
 
-// ID returns the id of an entry, or "" if it has none or the ledger was stored.
-func (l *Ledger) ID(i int) string { return l.ids.at(i) }
+// Directed reports whether an entry's row is finite and not zero.
+func (l *Ledger) Directed(i int) bool { return l.At(i).Directed() }
+
+// ID returns the id of an entry, or "" if it has none or the ledger is a baseline's.
+func (l *Ledger) ID(i int) string {
+	id, _ := split(l.entries.Note(i))
+	return string(id)
+}
 
 // Group returns the group of an entry, or "".
-func (l *Ledger) Group(i int) string { return l.groups.at(i) }
+func (l *Ledger) Group(i int) string {
+	if !l.Grouped {
+		return ""
+	}
+	_, group := split(l.entries.Note(i))
+	return string(group)
+}
 
-// IDs returns the ids of some entries, or nil if no row has one.
-func (l *Ledger) IDs(entries []int) []string { return l.ids.pick(entries) }
+// Find returns the entry with an id, or None.
+func (l *Ledger) Find(id string) int {
+	key := KeyOf(id)
+	if i := sort.Search(l.Len(), func(i int) bool { return l.At(i).Key >= key }); i < l.Len() && l.At(i).Key == key {
+		return i
+	}
+	return None
+}
 
-// Groups returns the groups of some entries, or nil if no row has one.
-func (l *Ledger) Groups(entries []int) []string { return l.groups.pick(entries) }
+// Rows returns, rising, the numbers in the input of some entries.
+func (l *Ledger) Rows(entries []int) []int {
+	rows := make([]int, len(entries))
+	for k, i := range entries {
+		rows[k] = int(l.At(i).Row)
+	}
+	slices.Sort(rows)
+	return rows
+}
 
-// Sample returns the n entries with the lowest keys among those that keep accepts:
-// a uniform sample which, given ids, is the same from one night to the next.
+// Entries returns the entry of each of some rows that the input has, by the row's number. It reads the whole ledger.
+func (l *Ledger) Entries(rows []int) map[int]int {
+	sought, found := make(map[uint32]bool, len(rows)), make(map[int]int, len(rows))
+	for _, row := range rows {
+		sought[uint32(row)] = true
+	}
+	for i := 0; i < l.Len() && len(found) < len(sought); i++ {
+		if row := l.At(i).Row; sought[row] {
+			found[int(row)] = i
+		}
+	}
+	return found
+}
+
+// Sample returns the first n entries that keep accepts: a uniform sample which, given ids, is the same from one night to the next.
 func (l *Ledger) Sample(n int, keep func(i int) bool) []int {
 	var sample []int
-	for _, i := range l.byKey {
-		if len(sample) == n {
-			break
-		}
-		if keep(int(i)) {
-			sample = append(sample, int(i))
+	for i := 0; i < l.Len() && len(sample) < n; i++ {
+		if keep(i) {
+			sample = append(sample, i)
 		}
 	}
 	return sample
 }
 
-// Directed reports whether an entry's row is finite and not zero.
-func (l *Ledger) Directed(i int) bool { return l.At(i).Directed() }
+// badIDs counts the rows without an id and those that repeat one, and has the first of each.
+type badIDs struct {
+	blank, repeats           int
+	firstBlank, first, again int
+	repeated                 string
+}
+
+func (b *badIDs) see(e, previous *Entry, id []byte, hasPrevious bool) {
+	switch row := int(e.Row); {
+	case len(id) == 0:
+		if b.blank++; b.blank == 1 || row < b.firstBlank {
+			b.firstBlank = row
+		}
+	case hasPrevious && e.Key == previous.Key:
+		if b.repeats++; b.repeats == 1 || row < b.again {
+			b.first, b.again, b.repeated = int(previous.Row), row, string(id)
+		}
+	}
+}
 
 // CheckIDs returns an error if only some rows have an id, or if two have the same.
 // Locate names a row for a person.
 func (l *Ledger) CheckIDs(locate func(row int) string) error {
-	if !l.Named {
-		return nil
-	}
-	var blank, repeats int
-	firstBlank, first, again := l.count, 0, l.count
-	for k, at := range l.byKey {
-		switch i := int(at); {
-		case l.ids.empty(i):
-			blank, firstBlank = blank+1, min(firstBlank, i)
-		case k > 0 && l.At(i).Key == l.At(int(l.byKey[k-1])).Key:
-			if repeats++; i < again {
-				first, again = int(l.byKey[k-1]), i
-			}
-		}
-	}
-	switch {
-	case blank > 0:
-		return fmt.Errorf("row %s (counting from 0) has no id; every row needs one, and %d of %d have none", locate(firstBlank), blank, l.count)
-	case repeats > 0:
+	switch b := l.badIDs; {
+	case l.Named && b.blank > 0:
+		return fmt.Errorf("row %s (counting from 0) has no id; every row needs one, and %d of %d have none", locate(b.firstBlank), b.blank, l.Len())
+	case b.repeats > 0:
 		return fmt.Errorf("the id %.100q is repeated, on rows %s and %s (counting from 0); ids must be unique, and %d of %d repeat an earlier one",
-			l.ID(first), locate(first), locate(again), repeats, l.count)
+			b.repeated, locate(b.first), locate(b.again), b.repeats, l.Len())
 	}
 	return nil
 }

@@ -21,7 +21,8 @@ func of(dims int, ids ...string) *Ledger {
 	for i, id := range ids {
 		l.Add(x.RawRowView(i), nil, floats.Norm(x.RawRowView(i), 2), 0, id, "")
 	}
-	l.Seal(Traits{Records: len(ids), Dims: dims})
+	l.Seal()
+	l.Dims = dims
 	return l
 }
 
@@ -36,8 +37,9 @@ func TestSketchesKeepDistances(t *testing.T) {
 	const n, p = 2000, 300
 	l, x := of(p, numbered(n)...), testenv.Gaussian(1, n, p)
 	var ratios []float64
+	ids := numbered(n)
 	for i := 0; i < n; i += 2 {
-		e, f := l.At(i), l.At(i+1)
+		e, f := l.At(l.Find(ids[i])), l.At(l.Find(ids[i+1]))
 		ratios = append(ratios, Gap(e, f, e.Length, f.Length)/math.Pow(floats.Distance(x.RawRowView(i), x.RawRowView(i+1), 2), 2))
 	}
 	// χ²/32 has mean 1 and deviation 0.25. The mean of 300 squared weights is itself off by about 0.017.
@@ -52,6 +54,7 @@ func TestSparseAndDenseRowsHaveOneSketch(t *testing.T) {
 	var l Ledger
 	l.Add(dense, nil, 3, 0, "", "")
 	l.Add([]float64{2, -1, 2}, []int{3, 35, 99}, 3, 0, "", "")
+	l.Seal()
 	if a, b := l.At(0), l.At(1); a.Sketch != b.Sketch || math.Abs(b.Largest()-2) > 1e-4 {
 		t.Errorf("dense %v, sparse %v", a, b)
 	}
@@ -61,7 +64,8 @@ func TestSparseAndDenseRowsHaveOneSketch(t *testing.T) {
 func TestStoredSummariesNeverChange(t *testing.T) {
 	var l Ledger
 	l.Add([]float64{3, 0, -4}, nil, 5, 0, "a", "")
-	l.Seal(Traits{Records: 1, Dims: 3})
+	l.Seal()
+	l.Dims = 3
 	if got := fmt.Sprintf("%x", bytes.TrimRight(l.Store().Entries, "\x00")); got != "5b6e8ca9f1c44ed20000144000000000cccc0300d6d200002625" {
 		t.Errorf("stored as %s", got)
 	}
@@ -116,7 +120,13 @@ func TestRowsAreMatchedByIDOrElseByPosition(t *testing.T) {
 		{[]string{"c", "b", "a"}, []string{"", ""}, []int{0, 1, None}, 0},
 	} {
 		m := Match(of(2, c.now...), of(2, c.was...))
-		if got := []int{m.Earlier(0), m.Earlier(1), m.Earlier(2)}; !slices.Equal(got, c.earlier) || m.Gone() != c.gone {
+		got := slices.Repeat([]int{None}, len(c.now))
+		for i := range c.now {
+			if j := m.Earlier(i); j != None && m.Later(j) == i {
+				got[m.Now.At(i).Row] = int(m.Was.At(j).Row)
+			}
+		}
+		if !slices.Equal(got, c.earlier) || m.Gone() != c.gone {
 			t.Errorf("%q against %q: %v, with %d gone", c.now, c.was, got, m.Gone())
 		}
 	}
@@ -134,9 +144,9 @@ func TestBadIDsAreNamed(t *testing.T) {
 }
 
 func TestALedgerCanBeSentAndMerged(t *testing.T) {
-	ids, merged := numbered(2*pageRows+10), &Ledger{}
+	ids, merged := numbered(600), &Ledger{}
 	x, from := testenv.Gaussian(1, len(ids), 3), 0
-	for _, to := range []int{0, 5, pageRows + 6, len(ids)} {
+	for _, to := range []int{0, 5, 300, len(ids)} {
 		var shard, received Ledger
 		for ; from < to; from++ {
 			shard.Add(x.RawRowView(from), nil, floats.Norm(x.RawRowView(from), 2), 0, ids[from], "group")
@@ -147,10 +157,10 @@ func TestALedgerCanBeSentAndMerged(t *testing.T) {
 		}
 		merged.Merge(&received)
 	}
-	merged.Seal(Traits{})
+	merged.Seal()
 	whole := of(3, ids...)
-	for i, id := range ids {
-		if *merged.At(i) != *whole.At(i) || merged.ID(i) != id || merged.Group(i) != "group" {
+	for i := range ids {
+		if *merged.At(i) != *whole.At(i) || merged.ID(i) != ids[whole.At(i).Row] || merged.Group(i) != "group" {
 			t.Fatalf("row %d: %v, want %v", i, merged.At(i), whole.At(i))
 		}
 	}

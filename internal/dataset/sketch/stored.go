@@ -42,12 +42,10 @@ func Unpack(b []byte) Entry {
 
 // Restore adds an entry that was stored. Keys must rise, and the ledger then needs no sealing.
 func (l *Ledger) Restore(e Entry, id string) error {
-	if l.count > 0 && e.Key <= l.At(l.count-1).Key || e.Length < 0 || math.IsInf(e.Length, 0) {
-		return fmt.Errorf("entry %d is out of order, or has no possible norm", l.count)
+	if n := l.Len(); n > 0 && e.Key <= l.At(n-1).Key || e.Length < 0 || math.IsInf(e.Length, 0) {
+		return fmt.Errorf("entry %d is out of order, or has no possible norm", n)
 	}
-	l.ids.set(l.count, id)
-	l.byKey = append(l.byKey, uint32(l.count))
-	l.push(e)
+	l.entries.Append(e, l.noteOf(id, ""))
 	return nil
 }
 
@@ -63,8 +61,8 @@ type Stored struct {
 // Store returns what a report keeps of a ledger with ids.
 func (l *Ledger) Store() Stored {
 	s := Stored{Method: Method, Traits: l.Traits}
-	for _, i := range l.byKey[:min(l.count, StoredRows)] {
-		e := l.At(int(i))
+	for i := range min(l.Len(), StoredRows) {
+		e := l.At(i)
 		packed := e.Pack(nil)
 		if s.Entries = append(binary.LittleEndian.AppendUint64(s.Entries, e.Key), packed[:PackedSize-textSize]...); l.Texts {
 			s.TextHashes = append(s.TextHashes, packed[PackedSize-textSize:]...)

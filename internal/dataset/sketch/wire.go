@@ -1,34 +1,31 @@
 package sketch
 
 import (
-	"bytes"
-	"encoding/gob"
-	"slices"
+	"encoding/binary"
+	"errors"
+	"math"
 )
 
-// wire is a ledger on its way to another process of the same program. Unlike [Stored], it is no lasting format.
-type wire struct {
-	Pages             [][]Entry
-	IDs, Groups       []byte
-	IDEnds, GroupEnds []int
-}
-
-// MarshalBinary encodes a ledger that has not been sealed.
-func (l *Ledger) MarshalBinary() ([]byte, error) {
-	var b bytes.Buffer
-	err := gob.NewEncoder(&b).Encode(wire{l.pages, l.ids.bytes, l.groups.bytes, l.ids.ends, l.groups.ends})
-	return b.Bytes(), err
+// MarshalBinary encodes a ledger that has not been sealed, for another process of the same program. Unlike [Stored], it is no lasting format.
+func (l *Ledger) MarshalBinary() (data []byte, _ error) {
+	for r, note := range l.unsorted.All {
+		data = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(data, r.Key), math.Float64bits(r.Value.Length))
+		data = append(binary.LittleEndian.AppendUint32(r.Value.Pack(data), uint32(len(note))), note...)
+	}
+	return data, nil
 }
 
 // UnmarshalBinary decodes what [Ledger.MarshalBinary] gave.
 func (l *Ledger) UnmarshalBinary(data []byte) error {
-	var w wire
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&w); err != nil {
-		return err
-	}
-	*l = Ledger{pages: slices.Clip(w.Pages), ids: packedStrings{w.IDs, w.IDEnds}, groups: packedStrings{w.Groups, w.GroupEnds}}
-	for _, page := range l.pages {
-		l.count += len(page)
+	const head = 8 + 8 + PackedSize + 4
+	for *l = (Ledger{}); len(data) > 0; {
+		if len(data) < head || len(data)-head < int(binary.LittleEndian.Uint32(data[head-4:])) {
+			return errors.New("the sketches of a shard were cut short")
+		}
+		e, end := Unpack(data[16:]), head+int(binary.LittleEndian.Uint32(data[head-4:]))
+		e.Key, e.Length = binary.LittleEndian.Uint64(data), math.Float64frombits(binary.LittleEndian.Uint64(data[8:]))
+		l.add(e, data[head:end])
+		data = data[end:]
 	}
 	return nil
 }

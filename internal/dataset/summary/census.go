@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/embedverify/internal/dataset/spill"
+
 	"github.com/cespare/xxhash/v2"
 	"gonum.org/v1/gonum/floats"
 
@@ -48,9 +50,11 @@ func (r Row) Width() int {
 	return len(r.Values)
 }
 
-// Clone returns a copy of the vector and its text, which shares no memory with r.
+// Clone returns a copy, which shares no memory with r.
 func (r Row) Clone() Row {
-	return Row{Values: slices.Clone(r.Values), Index: slices.Clone(r.Index), Sparse: r.Sparse, Dims: r.Dims, Text: strings.Clone(r.Text)}
+	r.Values, r.Index = slices.Clone(r.Values), slices.Clone(r.Index)
+	r.ID, r.Group, r.Text = strings.Clone(r.ID), strings.Clone(r.Group), strings.Clone(r.Text)
+	return r
 }
 
 // Norm returns the row's length, which is NaN if any value is not finite.
@@ -66,13 +70,14 @@ func (r Row) Norm() float64 {
 
 // A Census counts and samples the rows that it is given, which must all have
 // one width and be all dense or all sparse. Beyond the sample, it keeps a hash
-// of each distinct row, and an entry in the ledger for every row.
+// and an entry in the ledger for every row, on disk if they are many.
 type Census struct {
-	sum     Summary
-	salt    uint64
-	sparse  bool
-	seen    map[uint64]sighting
-	classes []class
+	sum       Summary
+	salt      uint64
+	sparse    bool
+	recent    recent
+	sightings spill.Sorter[sighting]
+	classes   []class
 	// reserved lists the classes that keep rows of their own, but for those that the options name.
 	reserved []int
 	classOf  map[string]int
@@ -84,15 +89,12 @@ type Census struct {
 	options  Options
 }
 
-// A sighting is where a row was first seen.
-type sighting struct{ row, class int }
-
 // New returns an empty census.
 func New(o Options) *Census {
 	o.Sample = cmp.Or(o.Sample, DefaultSample)
 	return &Census{
 		sum: Summary{Norms: Norms{Min: math.Inf(1)}, Ledger: &sketch.Ledger{}}, salt: seed.Derive(o.Seed, "census"), options: o,
-		seen: map[uint64]sighting{}, classOf: map[string]int{}, pool: pool{limit: 2 * o.Sample}, wanted: newWanted(o.Wanted),
+		classOf: map[string]int{}, pool: pool{limit: 2 * o.Sample}, wanted: newWanted(o.Wanted),
 	}
 }
 
@@ -135,19 +137,19 @@ func (c *Census) AddGauged(r Row, g Gauge, label string) {
 		s.Zero.add(at)
 		return
 	}
-	if _, repeat := c.seen[hash]; repeat {
+	if !c.recent.add(hash) {
 		s.Repeats.add(at)
 		return
 	}
-	c.seen[hash] = sighting{at, class}
+	c.sightings.Add(hash, sighting{uint32(at), uint32(class)}, nil)
 	c.classes[class].usable++
-	if len(c.seen) > c.options.Sample {
+	if s.Usable++; s.Usable > c.options.Sample {
 		c.startSketch()
 	}
 	key := c.key(hash)
 	c.scatter.add(r, mix(key), 1)
 	if c.pool.wants(key) || c.classes[class].reserve.wants(key) {
-		c.offer(&candidate{r.Clone(), hash, key})
+		c.offer(&candidate{Row: r.Clone(), Hash: hash, At: at, Class: class})
 	}
 }
 

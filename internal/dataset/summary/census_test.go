@@ -101,12 +101,13 @@ func TestShardsMergeToTheWhole(t *testing.T) {
 			if rapid.Bool().Draw(t, "sent") {
 				shard = sent(t, shard)
 			}
-			for _, i := range merged.Merge(shard) {
-				merged.TakeBack(Row{Values: rows[from+i]})
-			}
+			merged.Merge(shard)
 			from = to
 		}
 		merged.Merge(sent(t, New(o)))
+		for _, i := range merged.Settle() {
+			merged.TakeBack(Row{Values: rows[i]})
+		}
 		got, want := merged.Finish(), count(o, rows, labels).Finish()
 		if want.Sketch != nil && !mat.EqualApprox(got.Sketch, want.Sketch, 1e-8) {
 			t.Error("the sketches differ")

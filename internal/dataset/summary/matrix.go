@@ -96,6 +96,9 @@ func Of(ctx context.Context, t Table, o Options) (Sample, error) {
 		}
 		c.Add(row, optional(t.Labels, i))
 	}
+	if err := Pick(ctx, t.scan, c.Settle(), c.TakeBack); err != nil {
+		return Sample{}, err
+	}
 	drawn := c.Finish()
 	drawn.Again = t.scan
 	if len(t.IDs) > 0 && !drawn.Ledger.Named {

@@ -2,8 +2,6 @@ package summary
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -13,15 +11,11 @@ const digestBase = 0x9e3779b97f4a7c15
 
 // Merge adds the rows that next has counted, as if they followed those of c.
 // Both must have the same options, and next must not be used again.
-//
-// A row that both have seen is now twice in the variances and the sketch. Merge takes
-// back those that next has kept, and returns the numbers in next of the others, rising.
-// Once each is given to [Census.TakeBack], the census is the same, up to rounding, however the rows were split.
-func (c *Census) Merge(next *Census) (twice []int) {
+func (c *Census) Merge(next *Census) {
 	s, t, offset := &c.sum, &next.sum, c.sum.Records()
 	if offset == 0 {
 		*c = *next
-		return nil
+		return
 	}
 	if s.Rows == 0 {
 		s.Dims, s.Head, c.sparse = t.Dims, t.Head, next.sparse
@@ -32,6 +26,7 @@ func (c *Census) Merge(next *Census) (twice []int) {
 		}
 	}
 	c.digest += next.digest
+	s.Usable += t.Usable
 	s.Rows, s.Nulls, s.Sum = s.Rows+t.Rows, s.Nulls+t.Nulls, s.Sum+t.Sum
 	s.Norms = Norms{min(s.Norms.Min, t.Norms.Min), s.Norms.Mean + t.Norms.Mean, max(s.Norms.Max, t.Norms.Max)}
 	s.NonFinite.merge(t.NonFinite, offset)
@@ -47,35 +42,16 @@ func (c *Census) Merge(next *Census) (twice []int) {
 	for i, class := range next.classes {
 		renumbered[i] = c.class(class.name)
 		c.classes[renumbered[i]].rows += class.rows
+		c.classes[renumbered[i]].usable += class.usable
 	}
-	owed := map[int]bool{}
-	for hash, first := range next.seen {
-		if _, repeat := c.seen[hash]; repeat {
-			s.Repeats.add(offset + first.row)
-			owed[first.row] = true
-			continue
-		}
-		c.seen[hash] = sighting{offset + first.row, renumbered[first.class]}
-		c.classes[renumbered[first.class]].usable++
+	for r := range next.sightings.All {
+		c.sightings.Add(r.Key, sighting{uint32(offset) + r.Value.Row, uint32(renumbered[r.Value.Class])}, nil)
 	}
+	next.sightings.Close()
 	for _, row := range next.candidates() {
-		if c.seen[row.hash].row >= offset {
-			c.offer(row)
-		} else {
-			c.TakeBack(row.Row)
-			delete(owed, next.seen[row.hash].row)
-		}
+		row.At, row.Class = offset+row.At, renumbered[row.Class]
+		c.offer(row)
 	}
-	return slices.Sorted(maps.Keys(owed))
-}
-
-// TakeBack removes from the variances and the sketch a row that [Census.Merge] found in them twice.
-func (c *Census) TakeBack(r Row) {
-	if r.Width() != c.sum.Dims || r.Sparse != c.sparse {
-		return // the input has changed, and this is not the row
-	}
-	hash, _ := c.hash(r)
-	c.scatter.add(r, mix(c.key(hash)), -1)
 }
 
 func (o *Offenders) merge(next Offenders, offset int) {
@@ -96,10 +72,10 @@ type Sample struct {
 	WantedIndex []int
 }
 
-// Finish draws the sample. The census must not be used again.
+// Finish follows [Census.Settle], and draws the sample. The census must not be used again.
 func (c *Census) Finish() Sample {
 	s := c.sum
-	s.Usable, s.Drawing = len(c.seen), Options{Seed: c.options.Seed, Sample: c.options.Sample}
+	s.Drawing = Options{Seed: c.options.Seed, Sample: c.options.Sample}
 	s.Fingerprint = fmt.Sprintf("%016x", c.digest)
 	if finite := s.Records() - s.NonFinite.Count; finite > 0 {
 		s.Norms.Mean /= float64(finite)
@@ -118,10 +94,9 @@ func (c *Census) Finish() Sample {
 	}
 	out := Sample{Summary: &s, Wanted: c.wanted.Rows, WantedIndex: c.wanted.Index}
 	for _, row := range c.draw() {
-		first := c.seen[row.hash]
-		out.Drawn, s.Index = append(out.Drawn, row.Row), append(s.Index, first.row)
+		out.Drawn, s.Index = append(out.Drawn, row.Row), append(s.Index, row.At)
 		if s.Labels != nil {
-			out.Classes = append(out.Classes, c.classes[first.class].name)
+			out.Classes = append(out.Classes, c.classes[row.Class].name)
 		}
 	}
 	c.pool, c.classes = pool{}, nil // the rows that were not drawn make room for the sketch
@@ -129,21 +104,26 @@ func (c *Census) Finish() Sample {
 	if s.Usable > len(out.Drawn) && !c.sparse {
 		s.Sketch = c.scatter.sketch()
 	}
-	s.Ledger.Seal(c.traits(&s, out.Drawn))
+	s.Ledger.Seal()
+	c.describe(&s, out.Drawn)
 	return out
 }
 
 // X returns the rows drawn, as a matrix.
 func (s Sample) X() mat.Matrix { return Stack(s.Drawn) }
 
-// Texts returns those of some rows of the set, or nil if it has none.
-func (s Sample) Texts(rows []Row) []string {
-	if !s.Ledger.Texts {
-		return nil
+// Tags returns the ids, groups and texts of some rows of the set. Each list is nil if the set has none.
+func (s Sample) Tags(rows []Row) (ids, groups, texts []string) {
+	column := func(has bool, of func(Row) string) []string {
+		if !has {
+			return nil
+		}
+		list := make([]string, len(rows))
+		for i, r := range rows {
+			list[i] = of(r)
+		}
+		return list
 	}
-	texts := make([]string, len(rows))
-	for i, r := range rows {
-		texts[i] = r.Text
-	}
-	return texts
+	l := s.Ledger
+	return column(l.Named, func(r Row) string { return r.ID }), column(l.Grouped, func(r Row) string { return r.Group }), column(l.Texts, func(r Row) string { return r.Text })
 }

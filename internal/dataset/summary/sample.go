@@ -17,13 +17,20 @@ const classFloor = 20
 // however the rows are ordered or split into shards.
 type candidate struct {
 	Row
-	hash, key uint64
+	Hash uint64
+	// At is the row's number, and Class that of its class.
+	At, Class int
+
+	key    uint64
+	repeat bool
 }
 
 // A pool keeps the candidates with the lowest keys. It is a heap, highest first.
 type pool struct {
 	rows  []*candidate
 	limit int
+	// has holds their keys.
+	has map[uint64]bool
 }
 
 func (p *pool) Len() int           { return len(p.rows) }
@@ -44,8 +51,12 @@ func (p *pool) offer(row *candidate) {
 	if !p.wants(row.key) {
 		return
 	}
+	if p.has == nil {
+		p.has = map[uint64]bool{}
+	}
+	p.has[row.key] = true
 	if heap.Push(p, row); len(p.rows) > p.limit {
-		heap.Pop(p)
+		delete(p.has, heap.Pop(p).(*candidate).key)
 	}
 }
 
@@ -95,7 +106,7 @@ func (c *Census) floors() []int {
 	floors, places := make([]int, len(c.classes)), 0.0
 	crowded := len(c.classes)*classFloor > c.options.Sample
 	for i, class := range c.classes {
-		due := float64(class.usable) * float64(c.options.Sample) / float64(len(c.seen))
+		due := float64(class.usable) * float64(c.options.Sample) / float64(c.sum.Usable)
 		switch {
 		case class.usable < classFloor || class.name == "":
 		case !crowded || slices.Contains(c.options.Classes, class.name):
@@ -113,9 +124,13 @@ func (c *Census) floors() []int {
 	return floors
 }
 
+// offer lets a row into the pool and its class's reserve, unless it repeats one that is there.
 func (c *Census) offer(row *candidate) {
-	c.pool.offer(row)
-	c.classes[c.seen[row.hash].class].reserve.offer(row)
+	row.key = c.key(row.Hash)
+	if reserve := &c.classes[row.Class].reserve; !c.pool.has[row.key] && !reserve.has[row.key] {
+		c.pool.offer(row)
+		reserve.offer(row)
+	}
 }
 
 // candidates returns every row that is kept, by rising key.
@@ -124,8 +139,8 @@ func (c *Census) candidates() []*candidate {
 	for _, class := range c.classes {
 		rows = append(rows, class.reserve.rows...)
 	}
-	slices.SortFunc(rows, func(a, b *candidate) int { return cmp.Compare(a.key, b.key) })
-	return slices.Compact(rows)
+	slices.SortFunc(rows, func(a, b *candidate) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.At, b.At)) })
+	return slices.DeleteFunc(slices.CompactFunc(rows, func(a, b *candidate) bool { return a.key == b.key }), func(row *candidate) bool { return row.repeat })
 }
 
 // draw gives each class its floor, and shares out the other places in
@@ -139,7 +154,7 @@ func (c *Census) draw() []*candidate {
 	var claims []claim
 	taken, floors := make([]int, len(c.classes)), c.floors()
 	for _, row := range c.candidates() {
-		i := c.seen[row.hash].class
+		i := row.Class
 		class := c.classes[i]
 		// A class that is due less than a row would never get one by that rule.
 		// Its rows wait for their keys' turn, as in a plain random sample.
@@ -149,7 +164,7 @@ func (c *Census) draw() []*candidate {
 			priority = float64(taken[i] - floors[i])
 		case floors[i] == passedOver:
 			priority = 1 + float64(row.key)/(1<<64)
-		case class.usable*c.options.Sample < len(c.seen):
+		case class.usable*c.options.Sample < c.sum.Usable:
 			priority = float64(row.key) / (1 << 64)
 		}
 		claims = append(claims, claim{row, priority})
@@ -160,6 +175,6 @@ func (c *Census) draw() []*candidate {
 	for i := range rows {
 		rows[i] = claims[i].row
 	}
-	slices.SortFunc(rows, func(a, b *candidate) int { return cmp.Compare(c.seen[a.hash].row, c.seen[b.hash].row) })
+	slices.SortFunc(rows, func(a, b *candidate) int { return cmp.Compare(a.At, b.At) })
 	return rows
 }

@@ -9,6 +9,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -92,28 +95,45 @@ type Offenders struct {
 // Records counts all the rows, null or not.
 func (s *Summary) Records() int { return s.Rows + s.Nulls }
 
-// Sift reads the input again, and returns the numbers of the dense rows that a sieve picks out.
+// Sift reads the input again, and returns, rising, the ledger's entries of the dense rows that a sieve picks out.
 // It is an error if the input cannot be read twice, or no longer holds the rows that were counted.
-func (s *Summary) Sift(ctx context.Context, sieve Sieve) ([]int, error) {
+func (s *Summary) Sift(ctx context.Context, sieve Sieve) (_ []int, err error) {
+	var rows []int
 	switch {
 	case s.SiftThere != nil:
-		return s.SiftThere(ctx, sieve)
+		rows, err = s.SiftThere(ctx, sieve)
 	case s.Again == nil:
-		return nil, errors.New("the input cannot be read twice")
+		err = errors.New("the input cannot be read twice")
+	default:
+		rows, err = Sift(ctx, s.reread, sieve)
 	}
-	return Sift(ctx, s.reread, sieve)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Sorted(maps.Values(s.Ledger.Entries(rows))), nil
 }
 
 func (s *Summary) reread(ctx context.Context, yield func(Row) error) error {
+	// A sum over the rows does not depend on the order in which the ledger has them.
+	mark := func(row int, norm float64) uint64 { return mix(math.Float64bits(norm) + mix(uint64(row))) }
+	var sum uint64
+	for i := range s.Ledger.Len() {
+		if e := s.Ledger.At(i); e.Directed() {
+			sum += mark(int(e.Row), e.Length)
+		}
+	}
 	at, changed := 0, errors.New("the input has changed since it was read")
 	err := s.Again(ctx, func(r Row) error {
-		if at == s.Records() || r.Width() > 0 && (r.Width() != s.Dims || cmp.Compare(r.Norm(), s.Ledger.At(at).Length) != 0) {
+		if at == s.Records() || r.Width() > 0 && r.Width() != s.Dims {
 			return changed
+		}
+		if norm := r.Norm(); norm > 0 {
+			sum -= mark(at, norm)
 		}
 		at++
 		return cmp.Or(yield(r), ctx.Err())
 	})
-	if err == nil && at < s.Records() {
+	if err == nil && (at < s.Records() || sum != 0) {
 		return changed
 	}
 	return err

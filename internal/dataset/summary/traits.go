@@ -4,13 +4,13 @@ import (
 	"math"
 	"slices"
 
-	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/stats"
 )
 
-// traits returns what the ledger keeps of the whole set.
-func (c *Census) traits(s *Summary, drawn []Row) sketch.Traits {
-	t := sketch.Traits{Records: s.Records(), Dims: s.Dims, Sparse: c.sparse, Zeros: new(s.Zero.Count)}
+// describe gives the ledger what it keeps of the whole set.
+func (c *Census) describe(s *Summary, drawn []Row) {
+	t := &s.Ledger.Traits
+	t.Dims, t.Sparse, t.Zeros = s.Dims, c.sparse, new(s.Zero.Count)
 	if !c.sparse {
 		t.Dead = len(s.DeadColumns())
 	}
@@ -23,7 +23,6 @@ func (c *Census) traits(s *Summary, drawn []Row) sketch.Traits {
 	if slices.Sort(steps); len(steps) > 0 {
 		t.Step = steps[len(steps)/2]
 	}
-	return t
 }
 
 // DeadColumns lists the columns that hold one value in all the usable rows: those
@@ -44,15 +43,10 @@ func (s *Summary) DeadColumns() []int {
 	return dead
 }
 
-// usualSquare returns the mean square of the values of the median row, among a hundred or so.
+// usualSquare returns the mean square of the values of the median row, among a hundred.
 func (s *Summary) usualSquare() float64 {
-	var squares []float64
-	for i := 0; i < s.Ledger.Len(); i += s.Ledger.Len()/100 + 1 {
-		if e := s.Ledger.At(i); e.Directed() {
-			squares = append(squares, e.Length*e.Length/float64(s.Dims))
-		}
-	}
-	return stats.Median(squares)
+	const rows = 100
+	return stats.MedianOf(s.Ledger.Sample(rows, s.Ledger.Directed), func(i int) float64 { return math.Pow(s.Ledger.At(i).Length, 2) / float64(s.Dims) })
 }
 
 // gridStep returns the spacing of the even grid that holds the values, or 0 if

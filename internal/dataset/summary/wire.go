@@ -2,7 +2,11 @@ package summary
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/gob"
+
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/spill"
 )
 
 // wire is a census on its way to another process of the same program. It is no lasting format.
@@ -12,8 +16,8 @@ type wire struct {
 	Sparse  bool
 	Digest  uint64
 	Classes []wireClass
-	Seen    []wireSighting
-	Kept    []wireCandidate
+	Seen    []spill.Keyed[sighting]
+	Kept    []*candidate
 	Scatter scatter
 	Wanted  wanted
 }
@@ -23,28 +27,16 @@ type wireClass struct {
 	Rows, Usable int
 }
 
-type wireSighting struct {
-	Hash       uint64
-	Row, Class int
-}
-
-type wireCandidate struct {
-	Row  Row
-	Hash uint64
-}
-
 // MarshalBinary encodes a census that has not been finished, so that shards can be counted on many machines and merged on one.
 func (c *Census) MarshalBinary() ([]byte, error) {
 	w := wire{Options: c.options, Summary: c.sum, Sparse: c.sparse, Digest: c.digest, Scatter: c.scatter, Wanted: c.wanted}
 	for _, class := range c.classes {
 		w.Classes = append(w.Classes, wireClass{class.name, class.rows, class.usable})
 	}
-	for hash, first := range c.seen {
-		w.Seen = append(w.Seen, wireSighting{hash, first.row, first.class})
+	for r := range c.sightings.All {
+		w.Seen = append(w.Seen, *r)
 	}
-	for _, row := range c.candidates() {
-		w.Kept = append(w.Kept, wireCandidate{row.Row, row.hash})
-	}
+	w.Kept = c.candidates()
 	var b bytes.Buffer
 	err := gob.NewEncoder(&b).Encode(&w)
 	return b.Bytes(), err
@@ -58,16 +50,17 @@ func (c *Census) UnmarshalBinary(data []byte) error {
 	}
 	*c = *New(w.Options)
 	c.sum, c.sparse, c.digest, c.scatter = w.Summary, w.Sparse, w.Digest, w.Scatter
+	c.sum.Ledger = cmp.Or(c.sum.Ledger, &sketch.Ledger{}) // An empty one is not sent.
 	c.wanted.merge(w.Wanted, 0)
 	for _, class := range w.Classes {
 		i := c.class(class.Name)
 		c.classes[i].rows, c.classes[i].usable = class.Rows, class.Usable
 	}
-	for _, first := range w.Seen {
-		c.seen[first.Hash] = sighting{first.Row, first.Class}
+	for _, r := range w.Seen {
+		c.sightings.Add(r.Key, r.Value, nil)
 	}
 	for _, kept := range w.Kept {
-		c.offer(&candidate{kept.Row, kept.Hash, c.key(kept.Hash)})
+		c.offer(kept)
 	}
 	return nil
 }

@@ -1,23 +1,26 @@
 package diagnose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/spill"
 	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/rowcheck/movement"
 )
 
 // A Docket gathers the charges against a set. A row answers to the first that
 // names it, so the most telling evidence should be brought first.
+// Rows go by their entries in the ledger; only what is shown has their numbers in the input.
 type Docket struct {
 	// Tolerating says that the charges now brought did not fail the run. Their rows are listed, but they are no cause.
 	Tolerating bool
 
 	set     *summary.Summary
 	charges []Charge
-	// against holds, for each row, one more than the number of its charge, or 0.
+	// against holds, for each row, one more than the number of its charge, or 0. It is nil until there is one.
 	against []uint16
 	gone    *sketch.Matching
 	// moved is nil unless the rows have been compared with earlier ones.
@@ -26,18 +29,25 @@ type Docket struct {
 
 // NewDocket returns an empty docket for a set, given the comparison of its rows with earlier ones, if there is one.
 func NewDocket(set *summary.Summary, moved *movement.Comparison) *Docket {
-	return &Docket{set: set, moved: moved, against: make([]uint16, set.Records())}
+	return &Docket{set: set, moved: moved}
 }
 
-// Locate returns the number of a row that is given by its id or, if it has none, by that number. It is None if the set has no such row.
-func (d *Docket) Locate(row int, id string) int {
-	switch {
-	case id != "" && d.set.Ledger.Named:
-		return d.set.Ledger.Find(id)
-	case row < 0 || row >= len(d.against):
-		return sketch.None
+// Locate returns the entry of each of n rows, given by its id or, if it has none, by its number. It is None if the set has no such row.
+func (d *Docket) Locate(n int, row func(k int) (number int, id string)) []int {
+	l, entries, numbers := d.set.Ledger, slices.Repeat([]int{sketch.None}, n), make([]int, n)
+	for k := range n {
+		numbers[k], _ = row(k)
 	}
-	return row
+	byNumber := l.Entries(numbers)
+	for k := range n {
+		i, ok := byNumber[numbers[k]]
+		if _, id := row(k); id != "" && l.Named && (!ok || l.At(i).Key != sketch.KeyOf(id)) {
+			entries[k] = l.Find(id)
+		} else if ok {
+			entries[k] = i
+		}
+	}
+	return entries
 }
 
 // Emptied charges some rows that are zero or not finite.
@@ -63,6 +73,9 @@ func (d *Docket) Bring(c Charge) {
 	if c.Rows = d.Open(c.Rows); len(c.Rows) == 0 {
 		return
 	}
+	if d.against == nil {
+		d.against = make([]uint16, d.set.Records())
+	}
 	c.tolerated = d.Tolerating
 	d.charges = append(d.charges, c)
 	for _, i := range c.Rows {
@@ -72,7 +85,7 @@ func (d *Docket) Bring(c Charge) {
 
 // Open returns those of the rows that have no charge yet.
 func (d *Docket) Open(rows []int) []int {
-	return filter(rows, func(i int) bool { return d.against[i] == 0 })
+	return filter(rows, func(i int) bool { return d.against == nil || d.against[i] == 0 })
 }
 
 // Empty reports whether no row has been charged.
@@ -85,7 +98,7 @@ func (d *Docket) Copied(i, j int) bool {
 	if d.still(i) != d.still(j) {
 		return d.still(j)
 	}
-	return i > j
+	return d.set.Ledger.At(i).Row > d.set.Ledger.At(j).Row
 }
 
 // NewOrMoved leaves out the rows that are where they were; it keeps all of them, if there is nothing to compare with.
@@ -113,30 +126,44 @@ type BadRow struct {
 	Detail string
 }
 
-// BadRows yields every row that was charged, rising, and then the ids that are gone, where they are known.
+// BadRows yields every row that was charged, in the input's order, and then the ids that are gone, where they are known.
 func (d *Docket) BadRows(yield func(BadRow) bool) {
+	l := d.set.Ledger
+	var rows spill.Sorter[listed]
+	defer rows.Close()
+	// The ledger is read in its own order, and what is said of each row is then sorted.
+	add := func(gone uint64, row uint32, charge int, id, detail string) {
+		rows.Add(gone<<63|uint64(row)<<31, listed{int(row), charge, len(id)}, []byte(id+detail))
+	}
 	for i, k := range d.against {
 		if k == 0 {
 			continue
 		}
-		c := d.charges[k-1]
-		row := BadRow{i, d.set.Ledger.ID(i), c.Cause, c.What}
-		if c.Detail != nil {
-			row.Detail = c.Detail(i)
+		detail := ""
+		if c := d.charges[k-1]; c.Detail != nil {
+			detail = c.Detail(i)
+		}
+		add(0, l.At(i).Row, int(k-1), l.ID(i), detail)
+	}
+	for j := 0; d.gone != nil && j < d.gone.Was.Len(); j++ {
+		if d.gone.Later(j) == sketch.None && d.gone.Was.ID(j) != "" {
+			add(1, d.gone.Was.At(j).Row, sketch.None, d.gone.Was.ID(j), "")
+		}
+	}
+	for r, note := range rows.All {
+		v := r.Value
+		row := BadRow{sketch.None, string(note[:v.idLength]), RowsMissing, fmt.Sprint("was row ", v.row)}
+		if v.charge != sketch.None {
+			row.Row, row.Cause, row.Detail = v.row, d.charges[v.charge].Cause, cmp.Or(string(note[v.idLength:]), d.charges[v.charge].What)
 		}
 		if !yield(row) {
 			return
 		}
 	}
-	for j := 0; d.gone != nil && j < d.gone.Was.Len(); j++ {
-		if d.gone.Later(j) != sketch.None || d.gone.Was.ID(j) == "" {
-			continue
-		}
-		if !yield(BadRow{sketch.None, d.gone.Was.ID(j), RowsMissing, fmt.Sprintf("was row %d", d.gone.Was.At(j).Row)}) {
-			return
-		}
-	}
 }
+
+// A listed row is on its way to its place. Its note holds its id, and then its detail.
+type listed struct{ row, charge, idLength int }
 
 func filter[T any](list []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return !keep(v) })

@@ -36,23 +36,27 @@ func (d *Docket) Findings() []Finding {
 
 // sumUp joins the charges of one cause, in the words of the largest.
 func (d *Docket) sumUp(charges []Charge) Finding {
+	l := d.set.Ledger
+	main := slices.MaxFunc(charges, func(a, b Charge) int { return cmp.Compare(len(a.Rows), len(b.Rows)) })
 	var rows []int
+	seen := newRowSet(l.Len())
 	for _, c := range charges {
-		rows = append(rows, c.Rows...)
+		rows = append(rows, l.Rows(c.Rows)...)
 	}
 	slices.Sort(rows)
-	main := slices.MaxFunc(charges, func(a, b Charge) int { return cmp.Compare(len(a.Rows), len(b.Rows)) })
-	var seen []int
-	for i := range d.against {
-		if _, charged := slices.BinarySearch(rows, i); charged || main.Seen == nil || main.Seen(i) {
-			seen = append(seen, i)
+	for _, row := range rows {
+		seen.add(row)
+	}
+	for i := range l.Len() {
+		if main.Seen == nil || main.Seen(i) {
+			seen.add(int(l.At(i).Row))
 		}
 	}
 	f := Finding{Cause: main.Cause, Rows: len(rows), Advice: cmp.Or(main.Advice, main.Cause.Advice())}
 	f.Note = display.Join(", ", where(rows, seen, d.set.Files), main.What)
-	if main.Partial != "" && len(seen) < len(d.against) {
-		f.Rows, f.Estimated = int(float64(len(rows))*float64(len(d.against))/float64(len(seen))+0.5), true
-		f.Note += sprintf("; %d were found among the %d rows that could be looked at: %s", len(rows), len(seen), main.Partial)
+	if looked := seen.len(); main.Partial != "" && looked < l.Len() {
+		f.Rows, f.Estimated = int(float64(len(rows))*float64(l.Len())/float64(looked)+0.5), true
+		f.Note += sprintf("; %d were found among the %d rows that could be looked at: %s", len(rows), looked, main.Partial)
 	}
 	return f
 }
@@ -60,14 +64,14 @@ func (d *Docket) sumUp(charges []Charge) Finding {
 func missing(m *sketch.Matching) Finding {
 	share := float64(m.Gone()) / float64(m.Was.Len())
 	f := Finding{Cause: RowsMissing, Rows: int(share*float64(m.Was.Records) + 0.5), Estimated: !m.Was.Whole(), Advice: RowsMissing.Advice()}
-	var gone, all []int
+	var gone []int
+	all := newRowSet(m.Was.Records)
 	for j := range m.Was.Len() {
-		if all = append(all, int(m.Was.At(j).Row)); m.Later(j) == sketch.None {
+		if all.add(int(m.Was.At(j).Row)); m.Later(j) == sketch.None {
 			gone = append(gone, int(m.Was.At(j).Row))
 		}
 	}
 	slices.Sort(gone)
-	slices.Sort(all)
 	f.Note = sprintf("%.0f%% of the %d earlier ids are gone", 100*share, m.Was.Records)
 	if !m.Was.Whole() {
 		f.Note = "about " + f.Note

@@ -5,11 +5,19 @@ import (
 )
 
 // period describes bad rows that keep to a few places in each batch of some size.
-func period(bad, seen []int) string {
-	const longest, enough = 4096, 20000
+func period(bad []int, seen rowSet) string {
+	// Batches have at most longest rows. Their pattern shows in enough rows, if those hold fewestBad that are bad.
+	const longest, enough, fewestBad = 4096, 20000, 200
 	first := bad[0]
-	span := between(seen, first, bad[len(bad)-1]+1)
-	span = span[:min(len(span), max(enough, len(between(seen, first, bad[min(len(bad), 200)-1]+1))))]
+	var span []int
+	for row := first; row <= bad[len(bad)-1] && (len(span) < enough || row <= bad[min(len(bad), fewestBad)-1]); row++ {
+		if seen.has(row) {
+			span = append(span, row)
+		}
+	}
+	if len(span) == 0 {
+		return ""
+	}
 	bad = between(bad, first, span[len(span)-1]+1)
 	partly := ""
 	for size := 2; size <= longest && 3*size <= bad[len(bad)-1]-first; size++ {

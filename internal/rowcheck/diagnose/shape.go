@@ -44,7 +44,7 @@ func (m moves) shapeOf(rows []int) shape {
 	n := min(len(rows), shapeRows)
 	now, was := make([]*sketch.Entry, n), make([]*sketch.Entry, n)
 	for k := range n {
-		now[k], was[k] = m.Pair(rows[k*len(rows)/n])
+		now[k], was[k] = m.Pair(rows[k]) // Their order is random.
 	}
 	u, meanU := sketch.Centred(now)
 	v, meanV := sketch.Centred(was)

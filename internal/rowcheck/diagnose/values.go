@@ -11,6 +11,9 @@ import (
 
 // overflow charges the rows whose earlier values lie past a wall that the present ones stop at.
 func (m moves) overflow() {
+	if len(m.open()) == 0 {
+		return
+	}
 	wall := 0.0
 	for i := range m.Now.Len() {
 		if m.Now.Directed(i) {

@@ -14,25 +14,31 @@ const (
 	pure = 0.9
 	// chance is the most likely that a pattern may be, in rows that were damaged at random.
 	chance = 1e-6
+	// fewNamed rows or shards are named one by one.
+	fewNamed = 3
+	// A stretch reaches an end of the input if it misses it by slackShare of itself: the last few rows of a shift have the vectors of ids that are gone.
+	slackShare = 0.02
+	// Bad rows come in runs if they start a fewRuns share of those that chance would.
+	fewRuns = 0.25
 )
 
 // where describes the place of the bad rows among those that were seen, or
-// returns "" if they follow no pattern. Both lists are rising, and the second holds the first.
-func where(bad, seen []int, files []summary.File) string {
+// returns "" if they follow no pattern. The bad rows are rising, and are among those seen.
+func where(bad []int, seen rowSet, files []summary.File) string {
 	switch {
 	case len(bad) == 0:
 		return ""
-	case len(bad) == len(seen) && len(bad) > 3:
+	case len(bad) == seen.len() && len(bad) > fewNamed:
 		return "in every row"
-	case len(bad) <= 3:
+	case len(bad) <= fewNamed:
 		return "in " + plural("row", bad)
 	}
 	shards, within := inShards(bad, seen, files)
-	if shards != "" && float64(len(bad)) >= pure*float64(len(within)) {
+	if shards != "" && float64(len(bad)) >= pure*float64(within.len()) {
 		return "throughout " + shards
 	}
 	place := ""
-	for _, pattern := range []func(bad, seen []int) string{stretch, period, runs} {
+	for _, pattern := range []func(bad []int, seen rowSet) string{stretch, period, runs} {
 		if place = pattern(bad, within); place != "" {
 			break
 		}
@@ -56,30 +62,33 @@ func between(rows []int, first, end int) []int {
 }
 
 // inShards names the few shards that hold all the bad rows, and returns their seen rows. If there are none such, it returns all.
-func inShards(bad, seen []int, files []summary.File) (names string, within []int) {
+func inShards(bad []int, seen rowSet, files []summary.File) (names string, within rowSet) {
 	var hit []string
-	first := 0
+	first, within := 0, newRowSet(seen.end())
 	for k, f := range files {
 		if len(between(bad, first, first+f.Rows)) > 0 {
 			hit = append(hit, sprintf("shard %d (%s)", k, f.Name))
-			within = append(within, between(seen, first, first+f.Rows)...)
+			for row := first; row < first+f.Rows; row++ {
+				if seen.has(row) {
+					within.add(row)
+				}
+			}
 		}
 		first += f.Rows
 	}
-	if len(hit) == 0 || len(hit) > 3 || !unlikely(len(bad), len(within), len(seen), 1) {
+	if len(hit) == 0 || len(hit) > fewNamed || !unlikely(len(bad), within.len(), seen.len(), 1) {
 		return "", seen
 	}
 	return strings.Join(hit, " and "), within
 }
 
 // stretch describes bad rows that fill one stretch.
-func stretch(bad, seen []int) string {
+func stretch(bad []int, seen rowSet) string {
 	first, last := bad[0], bad[len(bad)-1]
-	span := between(seen, first, last+1)
-	// The last few rows of a shift have the vectors of ids that are gone.
-	slack := len(span) / 50
-	fromStart, toEnd := len(between(seen, 0, first)) <= slack, len(between(seen, last+1, math.MaxInt)) <= slack
-	switch full := float64(len(bad)) >= pure*float64(len(span)); {
+	span := seen.count(first, last+1)
+	slack := int(slackShare * float64(span))
+	fromStart, toEnd := seen.count(0, first) <= slack, seen.count(last+1, seen.end()) <= slack
+	switch full := float64(len(bad)) >= pure*float64(span); {
 	case !full:
 		return ""
 	case fromStart && toEnd:
@@ -91,22 +100,20 @@ func stretch(bad, seen []int) string {
 }
 
 // runs describes bad rows that come in runs, as whole batches do, or that keep to one part.
-func runs(bad, seen []int) string {
+func runs(bad []int, seen rowSet) string {
 	var starts, ends []int
-	previous := -2
-	for _, i := range bad {
-		at, _ := slices.BinarySearch(seen, i)
-		if at != previous+1 {
+	for k, i := range bad {
+		if k == 0 || seen.count(bad[k-1]+1, i) > 0 {
 			starts, ends = append(starts, i), append(ends, i)
 		}
-		ends[len(ends)-1], previous = i, at
+		ends[len(ends)-1] = i
 	}
 	// At random, a bad row starts a run as often as the row before it is sound.
-	if expected := float64(len(bad)) * (1 - float64(len(bad))/float64(len(seen))); 4*float64(len(starts)) <= expected {
+	if expected := float64(len(bad)) * (1 - float64(len(bad))/float64(seen.len())); float64(len(starts)) <= fewRuns*expected {
 		return sprintf("in %d runs of about %d rows, the first from row %d to %d", len(starts), meanLength(starts, ends), starts[0], ends[0])
 	}
 	first, last := bad[0], bad[len(bad)-1]
-	if part := len(between(seen, first, last+1)); 10*part < 9*len(seen) && unlikely(len(bad)-1, part, len(seen), float64(len(bad))) {
+	if part := seen.count(first, last+1); float64(part) < pure*float64(seen.len()) && unlikely(len(bad)-1, part, seen.len(), float64(len(bad))) {
 		return sprintf("only among rows %d to %d", first, last)
 	}
 	return ""

@@ -38,7 +38,7 @@ func TestPatternsAreNamed(t *testing.T) {
 			return slices.Contains([]int{2, 20, 41, 55}, i/64)
 		},
 	} {
-		if got := where(rowsWhere(bad), everyRow, shards); got != want {
+		if got := where(rowsWhere(bad), setOf(everyRow), shards); got != want {
 			t.Errorf("%q, want %q", got, want)
 		}
 	}
@@ -49,7 +49,7 @@ func TestRandomDamageHasNoPattern(t *testing.T) {
 	for _, count := range []int{4, 6, 10, 40, 400, 3000} {
 		for range 20 {
 			bad := slices.Sorted(slices.Values(rng.Perm(len(everyRow))[:count]))
-			if got := where(bad, everyRow, shards); got != "" {
+			if got := where(bad, setOf(everyRow), shards); got != "" {
 				t.Errorf("%d random rows are %s", count, got)
 			}
 		}
@@ -59,7 +59,15 @@ func TestRandomDamageHasNoPattern(t *testing.T) {
 func TestAPatternShowsThroughASampleOfRows(t *testing.T) {
 	rng := seed.Rand(1, "rows")
 	seen := rowsWhere(func(i int) bool { return i == 15 || rng.IntN(4) == 0 })
-	if got := where(filter(seen, func(i int) bool { return i%16 == 15 }), seen, nil); got != "in every 16th row (15, 31, …)" {
+	if got := where(filter(seen, func(i int) bool { return i%16 == 15 }), setOf(seen), nil); got != "in every 16th row (15, 31, …)" {
 		t.Error(got)
 	}
+}
+
+func setOf(rows []int) rowSet {
+	s := newRowSet(len(everyRow))
+	for _, row := range rows {
+		s.add(row)
+	}
+	return s
 }

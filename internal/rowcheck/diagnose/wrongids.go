@@ -3,99 +3,110 @@ package diagnose
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"example.com/embedverify/internal/dataset/sketch"
 )
 
-// A swap is the evidence that a row has the wrong id. One of its fields may be None.
+// A swap is the evidence that a row has the wrong id.
 type swap struct {
-	// holds is the earlier entry whose vector the row has now, and heldBy the row that has its own.
-	holds, heldBy int32
+	// other is the earlier entry whose vector the row has now or, if held, the row that has its own.
+	other int
+	held  bool
 }
+
+const (
+	// A vector is another id's if it is closer times closer to that id's, in squared distance, than to its own. A slight move towards a near-copy is not.
+	closer = 10
+	// A shift is steady if steadyShare of the rows have it; the others repeat a text, or lie at its ends.
+	steadyShare = 0.8
+	// It takes fewestNear rows to show that vectors stay near their ids, within nearShare of the input.
+	fewestNear, nearShare = 10, 0.25
+)
 
 // wrongIDs charges the rows that have another id's earlier vector, or whose own is under another id.
 func (m moves) wrongIDs() {
 	open := filter(m.open(), m.Now.Directed)
-	if len(open) == 0 {
-		return
-	}
 	swaps := map[int]swap{}
-	earlier := sketch.NewTree(m.Was, m.Was.Directed)
-	for _, i := range open {
-		now, own := m.Pair(i)
-		if j := m.seek(earlier, now, own, func(j int) (*sketch.Entry, *sketch.Entry) { return now, m.Was.At(j) }); j != sketch.None {
-			swaps[i] = swap{int32(j), sketch.None}
+	for k, j := range m.seek(open, false) {
+		if j != sketch.None {
+			swaps[open[k]] = swap{other: j}
 		}
 	}
-	m.seekOwn(filter(open, func(i int) bool { _, found := swaps[i]; return !found }), swaps)
-	rows := slices.Sorted(maps.Keys(swaps))
-	m.bring(WrongIDs, rows, m.shift(rows, swaps), func(i int) string {
-		if s := swaps[i]; s.holds == sketch.None {
-			return "its earlier vector is now that of " + name(m.Now, int(s.heldBy))
-		}
-		return "has the earlier vector of " + name(m.Was, int(swaps[i].holds))
-	})
-}
-
-// seek returns an entry of a tree that makes, through pair, a pair that has not
-// moved and is far closer than the row is to its own earlier vector.
-func (m moves) seek(t sketch.Tree, sought, other *sketch.Entry, pair func(int) (now, was *sketch.Entry)) int {
-	apart := sought.Sketch.Turn(&other.Sketch)
-	if !other.Directed() {
-		return t.Find(&sought.Sketch, 0, func(i int) bool { return !m.HasMoved(pair(i)) })
-	}
-	return t.Find(&sought.Sketch, min(m.AllowedTurn(sought, other), apart), func(i int) bool {
-		now, was := pair(i)
-		return 10*now.Sketch.Turn(&was.Sketch) < apart && !m.HasMoved(now, was)
-	})
-}
-
-// seekOwn looks for the rows' earlier vectors among the present rows. It finds
-// what the first search cannot: swaps with ids that are new, or that a stored summary lacks.
-func (m moves) seekOwn(rows []int, swaps map[int]swap) {
-	if len(rows) == 0 {
-		return
-	}
-	found := map[int]swap{}
-	present := sketch.NewTree(m.Now, func(i int) bool { return !m.IsJudged(i) || m.IsMoved(i) })
-	for _, i := range rows {
-		now, own := m.Pair(i)
-		if !own.Directed() {
-			continue
-		}
-		if k := m.seek(present, own, now, func(k int) (*sketch.Entry, *sketch.Entry) { return m.Now.At(k), own }); k != sketch.None {
-			found[i] = swap{sketch.None, int32(k)}
+	// The second search finds what the first cannot: swaps with ids that are new, or that a baseline lacks.
+	rest := filter(open, func(i int) bool { _, found := swaps[i]; _, own := m.Pair(i); return !found && own.Directed() })
+	held := map[int]swap{}
+	for k, i := range m.seek(rest, true) {
+		if i != sketch.None {
+			held[rest[k]] = swap{i, true}
 		}
 	}
 	// A few are found in any corpus that repeats some of its texts.
-	if 2*len(found) >= len(rows) {
-		maps.Copy(swaps, found)
+	if 2*len(held) >= len(rest) {
+		maps.Copy(swaps, held)
 	}
+	rows := slices.Sorted(maps.Keys(swaps))
+	m.bring(WrongIDs, rows, m.shift(rows, swaps), func(i int) string {
+		if s := swaps[i]; s.held {
+			return "its earlier vector is now that of " + name(m.Now, s.other)
+		}
+		return "has the earlier vector of " + name(m.Was, swaps[i].other)
+	})
 }
 
-// shift describes how far the vectors are from their ids.
+// seek looks for each of some moved rows among the earlier ones or, if own is set, for its earlier vector among the rows that are not still.
+func (m moves) seek(rows []int, own bool) []int {
+	among, keep := m.Was, m.Was.Directed
+	if own {
+		among, keep = m.Now, func(i int) bool { return !m.IsStill(i) }
+	}
+	apart := make([]float64, len(rows))
+	return among.Lookup(len(rows), func(k int) sketch.Probe {
+		now, was := m.Pair(rows[k])
+		p := sketch.Probe{Entry: *now, Within: m.FreeTurn()}
+		if apart[k] = math.Inf(1); was.Directed() {
+			apart[k] = now.Sketch.Turn(&was.Sketch)
+			p.Within = min(m.AllowedTurn(now, was), apart[k])
+		}
+		if own {
+			p.Entry = *was
+		}
+		return p
+	}, keep, func(k int, p *sketch.Probe, i int) bool {
+		now, was := &p.Entry, among.At(i)
+		if own {
+			now, was = was, now
+		}
+		return closer*now.Sketch.Turn(&was.Sketch) < apart[k] && !m.HasMoved(now, was)
+	})
+}
+
+// shift describes how far the vectors are from their ids, going by a sample of the rows.
 func (m moves) shift(rows []int, swaps map[int]swap) string {
+	const sampled = 10_000
+	rows = rows[:min(len(rows), sampled)]
 	counts, farthest, commonest := map[int]int{}, 0, 0
 	for _, i := range rows {
-		_, own := m.Pair(i)
-		later := i - int(swaps[i].heldBy)
-		if j := int(swaps[i].holds); j != sketch.None {
-			later = int(m.Was.At(j).Row) - int(own.Row)
+		var later int
+		if now, own := m.Pair(i); swaps[i].held {
+			later = int(now.Row) - int(m.Now.At(swaps[i].other).Row)
+		} else {
+			later = int(m.Was.At(swaps[i].other).Row) - int(own.Row)
 		}
 		if counts[later]++; counts[later] > counts[commonest] {
 			commonest = later
 		}
 		farthest = max(farthest, later, -later)
 	}
-	switch steady := len(rows) > 2 && 5*counts[commonest] >= 4*len(rows); {
+	switch steady := len(rows) > 2 && float64(counts[commonest]) >= steadyShare*float64(len(rows)); {
 	case steady && commonest > 0:
 		return "each id has the vector of the id " + spelt(commonest) + " later"
 	case steady:
 		return "each id has the vector of the id " + spelt(-commonest) + " earlier"
-	case len(rows) > 10 && farthest == 1:
+	case len(rows) > fewestNear && farthest == 1:
 		return "the ids have the vectors of the ids next to them"
-	case len(rows) > 10 && 4*farthest < m.Now.Len():
+	case len(rows) > fewestNear && float64(farthest) < nearShare*float64(m.Now.Len()):
 		return sprintf("the ids have the vectors of other ids up to %d rows away, as if batches were reordered", farthest)
 	}
 	return "the ids have the vectors of other ids"

@@ -61,14 +61,14 @@ func Unordered(m *sketch.Matching) (rows []int, judged bool) {
 	}
 	count := min(mostStretches, len(pairs)/max(fewestStretch, max(m.Now.Dims, m.Was.Dims)/2))
 	var sound []float64
-	for k := range count {
-		stretch := pairs[k*len(pairs)/count : (k+1)*len(pairs)/count]
+	for _, stretch := range stretches(m.Now, pairs, count) {
 		if z := relation(m, stretch); z < related {
 			rows = append(rows, stretch...)
 		} else {
 			sound = append(sound, z)
 		}
 	}
+	slices.Sort(rows)
 	switch {
 	case 2*len(sound) < count && !(relation(m, rows) >= related): // A stretch or two may seem related by chance.
 		if len(sound) == 0 || slices.Max(sound) < plainlyRelated {
@@ -80,13 +80,26 @@ func Unordered(m *sketch.Matching) (rows []int, judged bool) {
 	return rows, count > 0
 }
 
+// stretches divides some entries into about equal parts, by their places in the input.
+func stretches(l *sketch.Ledger, entries []int, count int) [][]int {
+	if count == 0 {
+		return nil
+	}
+	parts, marks := make([][]int, count), l.Rows(entries[:min(len(entries), mostStretches*fewestStretch)])
+	for _, i := range entries {
+		before, _ := slices.BinarySearch(marks, int(l.At(i).Row))
+		k := min(count-1, before*count/len(marks))
+		parts[k] = append(parts[k], i)
+	}
+	return parts
+}
+
 // relation returns by how many deviations the cross-covariance of some rows' sketches, now and before, exceeds that of shuffled rows.
 func relation(m *sketch.Matching, rows []int) float64 {
 	n := min(len(rows), max(2*fitRows, m.Now.Dims, m.Was.Dims))
 	now, was := make([]*sketch.Entry, n), make([]*sketch.Entry, n)
 	for k := range n {
-		i := rows[k*len(rows)/n]
-		now[k], was[k] = m.Now.At(i), m.Was.At(m.Earlier(i))
+		now[k], was[k] = new(*m.Now.At(rows[k])), new(*m.Was.At(m.Earlier(rows[k])))
 	}
 	u, _ := sketch.Centred(now)
 	v, _ := sketch.Centred(was)

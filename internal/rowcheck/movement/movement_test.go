@@ -59,7 +59,7 @@ func TestOnlyWhatRoundingCannotExplainIsAMove(t *testing.T) {
 			return c.scale * v
 		}, x)
 		got := Compare(sketch.Match(ledgerOf(t, &now), was), c.options)
-		if len(got.Moved) != c.moved || c.moved == 2 && !slices.Equal(got.Moved, []int{10, 20}) || got.Judged != n {
+		if len(got.Moved) != c.moved || c.moved == 2 && !slices.Equal(got.Now.Rows(got.Moved), []int{10, 20}) || got.Judged != n {
 			t.Errorf("%s: %d of %d rows moved, want %d", c.name, len(got.Moved), got.Judged, c.moved)
 		}
 	}
@@ -71,7 +71,7 @@ func TestSignsMayFlipButNotLeaveTheirGrid(t *testing.T) {
 	was := ledgerOf(t, x)
 	x.Set(10, 0, -x.At(10, 0))
 	floats.AddScaled(x.RawRowView(20), 0.1, noise.RawRowView(20))
-	if got := Compare(sketch.Match(ledgerOf(t, x), was), Options{}); !slices.Equal(got.Moved, []int{20}) {
+	if got := Compare(sketch.Match(ledgerOf(t, x), was), Options{}); !slices.Equal(got.Now.Rows(got.Moved), []int{20}) {
 		t.Errorf("rows %v moved, want only row 20", got.Moved)
 	}
 }

@@ -67,3 +67,6 @@ func (r *Rule) HasMoved(now, was *sketch.Entry) bool {
 
 // Stretch returns how many times as long a row has become, Scale aside.
 func (r *Rule) Stretch(now, was *sketch.Entry) float64 { return now.Length / r.Scale / was.Length }
+
+// FreeTurn returns the change of direction that is no move for any row.
+func (r *Rule) FreeTurn() float64 { return r.relative }

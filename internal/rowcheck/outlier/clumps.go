@@ -42,7 +42,7 @@ func Clumps(l *sketch.Ledger, keep func(i int) bool) []Clump {
 	const fewest, most = 3, 100
 	var rows []*sketch.Entry
 	for _, i := range l.Sample(fitRows, func(i int) bool { return l.Directed(i) && keep(i) }) {
-		rows = append(rows, l.At(i))
+		rows = append(rows, new(*l.At(i)))
 	}
 	type counted struct {
 		Clump
@@ -96,22 +96,13 @@ func Commonest(l *sketch.Ledger, most int) (shared [][]int) {
 	return shared
 }
 
-// Repeats finds the rows that hold one vector.
-type Repeats struct {
-	ledger *sketch.Ledger
-	tree   sketch.Tree
-	radius float64
-}
-
-// NewRepeats indexes the rows that have a direction.
-func NewRepeats(l *sketch.Ledger) Repeats {
+// Repeats returns, for each of some rows, another that has its vector up to rounding and that keep accepts, or [sketch.None].
+func Repeats(l *sketch.Ledger, rows []int, keep func(k int, row *sketch.Entry, other int) bool) []int {
 	// Two embeddings of one text each have their noise, and a sketch may show it as half as large again.
 	const room = 3
-	return Repeats{l, sketch.NewTree(l, l.Directed), room * sameVector(l)}
-}
-
-// Of returns another row that keep accepts, and that has the vector of row i up to rounding, or [sketch.None].
-func (r Repeats) Of(i int, keep func(j int) bool) int {
-	same := Clump{r.ledger.At(i), r.radius}
-	return r.tree.Find(&same.centre.Sketch, r.radius, func(j int) bool { return j != i && same.Holds(r.ledger.At(j)) && keep(j) })
+	radius := room * sameVector(l)
+	return l.Lookup(len(rows), func(k int) sketch.Probe { return sketch.Probe{Entry: *l.At(rows[k]), Within: radius} }, l.Directed,
+		func(k int, p *sketch.Probe, other int) bool {
+			return other != rows[k] && Clump{&p.Entry, radius}.Holds(l.At(other)) && keep(k, &p.Entry, other)
+		})
 }

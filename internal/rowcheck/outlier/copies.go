@@ -55,8 +55,8 @@ func FindCopies(ctx context.Context, l *sketch.Ledger, pairs int) (Copies, error
 			farthest = -n.Floor()
 		}
 		reach := min(nearcopy.Ratio*farthest, limit)
-		c.Of = append(c.Of, firstWithin(n, reach))
-		if firstWithin(n, min(nearcopy.CloseRatio*farthest, limit)) != sketch.None {
+		c.Of = append(c.Of, firstWithin(l, n, reach))
+		if firstWithin(l, n, min(nearcopy.CloseRatio*farthest, limit)) != sketch.None {
 			c.Close = append(c.Close, c.Probed[k])
 		}
 		if farthest > 0 && -n.Entries[n.K/2-1].Score > sameDistance {
@@ -79,11 +79,11 @@ const sameDistance = 1e-6
 // neighbours holds a row's nearest, whose scores are their squared distances, negated.
 type neighbours = topk.List[struct{}]
 
-// firstWithin returns the lowest of the neighbours that are within a squared distance.
-func firstWithin(n neighbours, reach float64) int {
+// firstWithin returns the first in the input of the neighbours that are within a squared distance.
+func firstWithin(l *sketch.Ledger, n neighbours, reach float64) int {
 	first := sketch.None
 	for _, other := range n.Entries {
-		if -other.Score < max(reach, sameDistance) && (first == sketch.None || other.Row < first) {
+		if -other.Score < max(reach, sameDistance) && (first == sketch.None || l.At(other.Row).Row < l.At(first).Row) {
 			first = other.Row
 		}
 	}

@@ -54,7 +54,7 @@ func TestOddLengths(t *testing.T) {
 			floats.Scale(factor, x.RawRowView(i))
 		}
 		l := ledgerOf(t, x)
-		if got := Where(l, FitLengths(l).Odd); !slices.Equal(got, c.odd) {
+		if got := l.Rows(Where(l, FitLengths(l).Odd)); !slices.Equal(got, c.odd) {
 			t.Errorf("%s: rows %v are odd", c.name, got)
 		}
 	}
@@ -81,12 +81,13 @@ func TestOneVectorIsFoundUpToRounding(t *testing.T) {
 
 func TestNearCopiesAreFound(t *testing.T) {
 	const count = 50
-	got, err := FindCopies(t.Context(), ledgerOf(t, copied(count, func(k int) int { return k }, 1e-2)), rows*rows)
+	l := ledgerOf(t, copied(count, func(k int) int { return k }, 1e-2))
+	got, err := FindCopies(t.Context(), l, rows*rows)
 	if err != nil || len(got.Probed) != rows || got.Chance > 0.02 {
 		t.Fatalf("%d rows, chance %g, error %v", len(got.Probed), got.Chance, err)
 	}
 	for k, i := range got.Probed {
-		if paired := i < count || i >= rows-count; paired && got.Of[k] != rows-1-i {
+		if row := int(l.At(i).Row); (row < count || row >= rows-count) && (got.Of[k] == sketch.None || int(l.At(got.Of[k]).Row) != rows-1-row) {
 			t.Errorf("row %d is a copy of %d", i, got.Of[k])
 		}
 	}
