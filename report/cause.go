@@ -6,6 +6,7 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/internal/display"
+	"example.com/embedverify/internal/rowcheck/diagnose"
 )
 
 // A point is one of the labelled lines that follow the verdict. Its text is safe to show.
@@ -80,7 +81,7 @@ func (r *Report) listed() string {
 		return count + ", listed in " + r.BadRows
 	case r.BadRowCount > 0:
 		return count + "; --bad-rows FILE.csv lists them"
-	case slices.ContainsFunc(r.Causes, func(c checks.Cause) bool { return c.Rows > 0 }) && r.Baseline != nil:
+	case slices.ContainsFunc(r.Causes, func(c checks.Cause) bool { return c.Cause == string(diagnose.RowsMissing) }):
 		return "a baseline holds no ids, so it cannot list them; a --history does"
 	}
 	return ""

@@ -119,6 +119,10 @@ func join(d *diagnose.Docket, apart []check.Cause) check.Diagnosis {
 	}
 	var others []check.BadRow
 	for _, c := range apart {
+		// A cause without rows adds nothing to the same cause with them.
+		if c.BadRows == nil && slices.ContainsFunc(out.Causes, func(o check.Cause) bool { return o.Cause == c.Cause }) {
+			continue
+		}
 		if out.Causes = append(out.Causes, c); c.BadRows != nil {
 			for row := range c.BadRows {
 				row.Cause = cmp.Or(row.Cause, c.Cause)

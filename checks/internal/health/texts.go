@@ -96,9 +96,9 @@ func (t *textRows) allWrong(note string) check.Finding {
 
 // listing is the finding for a verdict that has wrong rows.
 func (t *textRows) listing(v agreement.Verdict) check.Finding {
-	census, numbers, fresh := t.set.Census, make([]int, len(v.Wrong)), 0
-	for i, w := range v.Wrong {
-		if numbers[i] = w.Row; w.New {
+	census, fresh := t.set.Census, 0
+	for _, w := range v.Wrong {
+		if w.New {
 			fresh++
 		}
 	}
@@ -106,15 +106,11 @@ func (t *textRows) listing(v agreement.Verdict) check.Finding {
 	if fresh > 0 {
 		note += fmt.Sprintf(", as in %s of the %s new or edited rows", display.Count(fresh), display.Count(len(t.batch)))
 	}
-	return wrongIDs(float64(len(numbers))/float64(v.Rows), v.Rows, check.Cause{Rows: len(numbers), Note: note, BadRows: func(yield func(check.BadRow) bool) {
-		ids := census.Ledger.IDs(numbers)
-		for i, w := range v.Wrong {
+	return wrongIDs(float64(len(v.Wrong))/float64(v.Rows), v.Rows, check.Cause{Rows: len(v.Wrong), Note: note, BadRows: func(yield func(check.BadRow) bool) {
+		for _, w := range v.Wrong {
 			bad := check.BadRow{Row: w.Row, Detail: "the vector does not fit the text"}
 			if w.Owner >= 0 {
 				bad.Detail = "the vector fits the text of row " + census.Locate(w.Owner)
-			}
-			if ids != nil {
-				bad.ID = ids[i]
 			}
 			if !yield(bad) {
 				return

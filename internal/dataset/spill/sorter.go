@@ -3,6 +3,7 @@ package spill
 import (
 	"cmp"
 	"container/heap"
+	"math/bits"
 	"slices"
 )
 
@@ -36,7 +37,7 @@ func (s *Sorter[T]) Add(key uint64, v T, note []byte) {
 // order returns the places of the latest records, sorted.
 func (s *Sorter[T]) order() []Keyed[int] {
 	// Keys are hashes, so their first bits deal the records into piles of a few.
-	const pileBits = 14
+	pileBits := max(0, bits.Len(uint(len(s.latest.values)))-2)
 	starts := make([]int32, 1<<pileBits+1)
 	for i := range s.latest.values {
 		starts[s.latest.values[i].Key>>(64-pileBits)+1]++

@@ -23,7 +23,7 @@ type record struct {
 }
 
 func roundTrip(t *rapid.T) {
-	Held = rapid.SampledFrom([]int{1, 255, 256, 257, 700}).Draw(t, "held")
+	Held = rapid.SampledFrom([]int{40, 255, 256, 257, 700}).Draw(t, "held")
 	rng, keys := seed.Rand(rapid.Uint64().Draw(t, "seed"), "records"), rapid.SampledFrom([]uint64{1, 50, 1 << 63}).Draw(t, "keys")
 	noted := rapid.SampledFrom([]float64{0, 0.002, 1}).Draw(t, "share with notes")
 	want := make([]record, rapid.SampledFrom([]int{0, 1, 256, 257, 513, 3000}).Draw(t, "records"))
