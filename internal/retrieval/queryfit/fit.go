@@ -39,7 +39,7 @@ func Measure(ctx context.Context, rows, queries [][]float32, seed uint64) (f Fit
 		if n == f.Rows {
 			break
 		}
-		if f.Lifts, err = NewCorpus(rows[:n]).lifts(ctx, queries, seed); err != nil {
+		if f.Lifts, err = standardized(rows[:n]).lifts(ctx, queries, seed); err != nil {
 			return f, err
 		}
 		if f.By, f.Rows = Gain, n; f.Lifts[Best].Excess.Low > f.Lifts[Gain].Excess.Low {
@@ -54,7 +54,7 @@ func Measure(ctx context.Context, rows, queries [][]float32, seed uint64) (f Fit
 	}
 	// Some rows of the corpus, held out, show which statistic can tell here.
 	held := min(MaxQueries, len(rows)/4)
-	own, err := NewCorpus(rows[held:]).lifts(ctx, rows[:held], seed)
+	own, err := standardized(rows[held:]).lifts(ctx, rows[:held], seed)
 	if err != nil {
 		return f, err
 	}

@@ -63,12 +63,15 @@ func (c Corpus) lifts(ctx context.Context, rows [][]float32, from uint64) (lifts
 	queries := centred(rows)
 	var scored [1 + len(scrambles)*draws][Statistics][]float64
 	err = parallel.For(ctx, len(scored), func(_, i int) error {
-		m := queries
+		m, change := f32.New(queries.Rows, queries.Cols), func(dst, x []float32) { copy(dst, x) }
 		if i > 0 {
-			m = f32.New(queries.Rows, queries.Cols)
-			change := scrambles[(i-1)/draws](seed.Rand(from, fmt.Sprint("scramble ", i)), m.Cols)
-			for q := range m.Rows {
-				change(m.Row(q), queries.Row(q))
+			change = scrambles[(i-1)/draws](seed.Rand(from, fmt.Sprint("scramble ", i)), m.Cols)
+		}
+		for q := range m.Rows {
+			x := m.Row(q)
+			change(x, queries.Row(q))
+			for j, by := range c.scale {
+				x[j] *= by
 			}
 		}
 		scored[i] = c.Score(m)

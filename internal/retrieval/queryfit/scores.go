@@ -26,6 +26,8 @@ type Corpus struct {
 	rows f32.Matrix
 	// variance is that along an average direction.
 	variance float64
+	// scale holds the factor that each column was given, if it was standardized.
+	scale []float32
 }
 
 // NewCorpus copies some rows, of which there is at least one.
