@@ -36,8 +36,12 @@ func (run *Run) choose() (err error) {
 			run.lacking(run.List[at], run.Spell("tolerance")+" "+id)
 		}
 	}
+	searched := checks.NeedsCorpus
+	if run.Lacks[searched] != "" && run.Lacks[checks.NeedsSet] != "" {
+		searched = checks.NeedsIndex
+	}
 	return cmp.Or(run.chooseRows(), run.chooseMinimum(all, "min-accuracy", run.Settings.MinAccuracy, checks.NeedsSet),
-		run.chooseMinimum(all, "min-recall", run.Settings.Search.MinRecall, checks.NeedsCorpus))
+		run.chooseMinimum(all, "min-recall", run.Settings.Search.MinRecall, searched))
 }
 
 // choosePatterns makes sure that each pattern of Only names a check that can run, or a comparison that a later run could make.

@@ -3,6 +3,7 @@ package sample
 import (
 	_ "embed"
 	"fmt"
+	"maps"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -18,7 +19,9 @@ var credits []byte
 //   - vectors.npy, ids.txt and labels.txt are the documents' vectors, ids and classes;
 //   - broken.npy is vectors.npy as a job writes it that skips five texts at row 1,000, but not their ids;
 //   - int8.npy is vectors.npy rounded to 8 bits;
-//   - queries.npy has the vectors of 200 single words;
+//   - queries.npy and query-ids.txt have 200 single words, and in qrels.txt a document is relevant to each word in it;
+//   - other-queries.npy has their dimensions in reverse, and small.npy and small-queries.npy only the first 32;
+//   - run.txt is what an engine returns that searches the first 90 dimensions;
 //   - glove.txt and corpus.txt are the word vectors and the documents;
 //   - CREDITS.md has the licences that go with them.
 func (s *Sample) Files() map[string][]byte {
@@ -34,7 +37,7 @@ func (s *Sample) Files() map[string][]byte {
 		table = append(table, '\n')
 	}
 	x := s.GloVe.X
-	rows, dims := x.Dims()
+	rows, _ := x.Dims()
 	var broken, rounded mat.Dense
 	broken.Apply(func(i, j int, v float64) float64 {
 		const from, skipped = 1000, 5
@@ -45,10 +48,11 @@ func (s *Sample) Files() map[string][]byte {
 	}, x)
 	step := max(mat.Max(x), -mat.Min(x)) / math.MaxInt8
 	rounded.Apply(func(_, _ int, v float64) float64 { return step * math.Round(v/step) }, x)
-	return map[string][]byte{
+	files := map[string][]byte{
 		"vectors.npy": npy.Matrix(x), "ids.txt": ids, "labels.txt": labels,
 		"broken.npy": npy.Matrix(&broken), "int8.npy": npy.Matrix(&rounded),
-		"queries.npy": npy.Matrix(s.Table.Vectors.Slice(1000, 1200, 0, dims)),
-		"glove.txt":   table, "corpus.txt": []byte(documents), "CREDITS.md": credits,
+		"glove.txt": table, "corpus.txt": []byte(documents), "CREDITS.md": credits,
 	}
+	maps.Copy(files, s.searchFiles())
+	return files
 }

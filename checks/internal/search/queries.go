@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/display"
-	"example.com/embedverify/internal/linalg/f32"
-	"example.com/embedverify/internal/retrieval/codec"
 	"example.com/embedverify/internal/retrieval/queryfit"
 	"example.com/embedverify/internal/retrieval/search"
 	"example.com/embedverify/internal/rowcheck/diagnose"
@@ -23,17 +19,17 @@ const fitTolerance = 0.5
 
 var _ = check.Register(check.Check{
 	ID: "search/queries", Needs: check.NeedsQueries, Unit: check.Share, Tolerance: fitTolerance,
-	Gate: check.Gate{Topic: check.Soundness, Error: check.Rule{Absolute: true, Optional: true}},
+	Gate: check.Gate{Topic: check.Soundness, NeverMeant: true, Error: check.Rule{Absolute: true, Optional: true}},
 	Doc: check.Doc{
 		Claim: "The queries are sound, and come from the model that embedded the corpus.",
-		Method: "Up to 400 distinct queries score up to 9,000 rows, each set less its mean. Queries of another space do no better than they would " +
+		Method: "Up to 400 distinct queries score up to 9,000 rows, each set less its mean, in the scale that gives the rows' columns about one variance. Queries of another space do no better than they would " +
 			"with their coordinates scrambled, by random signs or a permutation (see search/unrelated-queries). Two statistics are set against that null: " +
 			"the gain, which is the variance of a query's scores over an average direction's, and its best score, in standard deviations. " +
 			"The error is the share that is lacking of a gain 40% over the null, or of a best score 0.4 over it; either will do. " +
 			"The interval is over the queries, and the scrambles. If held-out rows of the corpus do little better, the check is skipped. " +
 			"The error is 100% if a query is not finite, over 1% are zero, most are one vector, or they leave dimensions unused that every row uses. " +
-			"With --query-ids and a baseline, the case \"moved\" is the share of the queries whose cosine with their earlier selves is under 0.998.",
-		Tolerance: "50%: on public sets, sound queries lack nothing, even with no row on their subject, and those of another model lack over 70%. " +
+			"With --query-ids and a baseline, the case \"moved\" is the share of the queries whose cosine with their earlier selves is under 0.999.",
+		Tolerance: "50%: on public sets of 64 dimensions or more, sound queries lack under 10%, even with no row on their subject, and those of another model over 80%. " +
 			"A change of prefix moves every query, and an edit of their texts a few.",
 		Failure: "Searches return rows at random. A PASS says that the queries share a space with the corpus, not that they were embedded well: " +
 			"a missing prefix shows only against a baseline, and a model tuned from the corpus's, or a minority of queries from another, may pass.",
@@ -65,36 +61,7 @@ func checkQueries(ctx context.Context, p *check.Pass) error {
 	} else {
 		p.Report(judgeFit(m, len(q.Rows), p.Tolerance))
 	}
-	return nil
-}
-
-// sampleOf returns distinct rows of unit norm, in random order.
-func sampleOf(ctx context.Context, p *check.Pass, corpus generators.Source, dims int) ([][]float32, search.Read, error) {
-	plan, err := codec.NewPlan(nil, dims, codec.Metric(p.Settings.Search.WithDefaults().Metric), 0)
-	if err != nil {
-		return nil, search.Read{}, check.BadInput(err)
-	}
-	job := &search.Job{Plan: plan, Folds: 1, Seed: p.Settings.Seed, Progress: p.Settings.Progress}
-	s, origin, err := job.Survey(ctx, corpus)
-	if err != nil {
-		return nil, search.Read{}, check.BadInput(err)
-	}
-	var rows [][]float32
-	for _, row := range s.Sample.Rows {
-		if normalize(row.Values) {
-			rows = append(rows, row.Values)
-		}
-	}
-	return rows, search.Read{Counts: s.Counts, Origin: origin, Dims: dims}, nil
-}
-
-// normalize gives x unit norm, and reports false if it is zero.
-func normalize(x []float32) bool {
-	norm := f32.Norm(x)
-	for j := 0; j < len(x) && norm > 0; j++ {
-		x[j] = float32(float64(x[j]) / norm)
-	}
-	return norm > 0
+	return checkMoves(p, q)
 }
 
 // fit judges whether the queries share a space with some rows.
@@ -131,30 +98,6 @@ func judgeFit(m queryfit.Fit, queries int, tolerance float64) check.Finding {
 	}}
 	f.Advice = "the queries are not from the corpus's model"
 	return f
-}
-
-// directionsOf returns the queries at unit norm. One that is zero is nil.
-func directionsOf(q *search.Named) [][]float32 {
-	units := make([][]float32, q.Vectors.Rows)
-	for i := range units {
-		if x := slices.Clone(q.Vectors.Row(i)); normalize(x) {
-			units[i] = x
-		}
-	}
-	return units
-}
-
-// distinct draws as many queries as are scored. A repeated one is no new evidence.
-func distinct(units [][]float32, rng *rand.Rand) (drawn [][]float32) {
-	for _, i := range rng.Perm(len(units)) {
-		same := func(other []float32) bool { return f32.FastSquaredDistance(other, units[i]) < rounding*rounding }
-		if units[i] != nil && !slices.ContainsFunc(drawn, same) {
-			if drawn = append(drawn, units[i]); len(drawn) == queryfit.MaxQueries {
-				break
-			}
-		}
-	}
-	return drawn
 }
 
 func plotOf(m queryfit.Fit) *check.Plot {

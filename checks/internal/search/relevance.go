@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,7 +26,7 @@ var _ = check.Register(check.Check{
 			"of the first relevant row, and the share of the relevant rows that are found. A query that is zero or not finite scores 0. " +
 			"The error is the fall in mean nDCG, paired by query, with Student's interval. A baseline's queries are compared if their judgements " +
 			"are unchanged. With nothing to compare with, relevance is only measured. The case \"results\" is that of --results.",
-		Tolerance: "0.01 of nDCG, which is about what separates neighbours on a public leaderboard. Two models of equal worth need thousands of queries to pass.",
+		Tolerance: "0.01 of nDCG, a change that users hardly see. Two models of equal worth need some thousands of queries to pass, and a search that has not changed about 270.",
 		Failure: "Users would find less of what they want; the note names the queries that lost most. " +
 			"A row that nobody judged counts as not relevant, which favours the models whose results were judged.",
 	},
@@ -52,24 +51,25 @@ func checkRelevance(ctx context.Context, p *check.Pass) error {
 	}
 	exact := score(c.Judgements, t, func(q int) []string { return rankingOf(p, t, q) })
 	measure(p, "", "An exact search has", exact)
+	searches := map[string]scored{"": exact}
 	if c.Results != nil {
 		r, err := returned.Get(ctx, p)
 		if err != nil {
 			return err
 		}
-		measure(p, "results", "The results have", score(c.Judgements, t, func(q int) []string { return r.ranking(t, q) }))
+		searches["results"] = score(c.Judgements, t, func(q int) []string { return r.ranking(t, q) })
+		measure(p, "results", "The engine's results have", searches["results"])
 	}
-	if c.Reference == nil {
-		return nil
+	if c.Reference != nil {
+		was, err := searchReference(ctx, p, graded)
+		if err != nil {
+			return err
+		}
+		reference := score(c.Judgements, was, func(q int) []string { return rankingOf(p, was, q) })
+		measure(p, "reference", "The reference has", reference)
+		compare(p, "", "reference", exact.ndcg(), reference.ndcg(), inputsOf(t) == inputsOf(was))
 	}
-	was, err := searchReference(ctx, p, graded)
-	if err != nil {
-		return err
-	}
-	reference := score(c.Judgements, was, func(q int) []string { return rankingOf(p, was, q) })
-	measure(p, "reference", "The reference has", reference)
-	compare(p, "reference", exact.ndcg(), reference.ndcg(), inputsOf(t) == inputsOf(was))
-	return nil
+	return againstBaseline(p, searches, inputsOf(t))
 }
 
 // inputsOf is equal for two searches of the same vectors.
@@ -138,45 +138,6 @@ func measure(p *check.Pass, name, subject string, s scored) {
 	}
 	e := record("search/ndcg", "nDCG", ndcg)
 	mrr, found := record("search/mrr", "MRR", reciprocal), record("search/relevant-found", "recall", recall)
-	if name != "reference" {
-		p.Answer(fmt.Sprintf("%s nDCG@%d %.3f [%.3f, %.3f], MRR %.3f and recall %.3f, on %s judged queries.",
-			subject, k, e.Value, e.Low, e.High, mrr.Value, found.Value, display.Count(len(s))))
-	}
-}
-
-// searchReference searches the reference, with its own queries if it has some.
-func searchReference(ctx context.Context, p *check.Pass, graded []relevance.Grades) (*search.Truth, error) {
-	c := p.Input.Search
-	bad := func(err error) error { return check.BadInput(fmt.Errorf("the reference: %w", err)) }
-	q, err := prepared.ReadQueries(ctx, p, c.Reference, cmp.Or(c.ReferenceQueries, c.Queries))
-	if err != nil {
-		return nil, bad(fmt.Errorf("%w (its own queries go in --reference-queries)", err))
-	}
-	now, err := prepared.Queries.Get(ctx, p)
-	if err != nil {
-		return nil, err
-	}
-	if all := func(q *search.Named) []string { return slices.Sorted(slices.Values(slices.Concat(q.IDs, q.Unusable))) }; !slices.Equal(all(q), all(now)) {
-		return nil, bad(fmt.Errorf("its %d queries are not the %d of --queries; they must be the same, under the same ids", q.Records, now.Records))
-	}
-	// Any model would beat a reference that is searched with another's queries.
-	rows, _, err := sampleOf(ctx, p, c.Reference, q.Dims)
-	if err != nil {
-		return nil, bad(err)
-	}
-	if m, err := fit(ctx, p, rows, q); err == nil && m.Shortfall.Low > fitTolerance {
-		return nil, bad(errors.New("the queries are not from its model; give --reference-queries, as that model embeds them"))
-	}
-	t, err := prepared.Search(ctx, p, c.Reference, q)
-	if err != nil {
-		return nil, bad(err)
-	}
-	prepared.Describe(p, "reference", t.Corpus)
-	if c.ReferenceQueries != nil {
-		prepared.Describe(p, "reference queries", q.Read)
-	}
-	if err := prepared.CheckJudged(p, graded, t.IDs, t.Corpus.Records); err != nil {
-		return nil, bad(err)
-	}
-	return t, nil
+	p.Answer(fmt.Sprintf("%s nDCG@%d %.3f [%.3f, %.3f], MRR %.3f and recall %.3f, on %s judged queries.",
+		subject, k, e.Value, e.Low, e.High, mrr.Value, found.Value, display.Count(len(s))))
 }

@@ -64,7 +64,7 @@ func (compressCommand) Help() string {
 
 func (c *compressCommand) run(ctx context.Context, j *job) error {
 	s := j.settings()
-	s.Search = c.Search.settings()
+	s.Search, s.NewModel = c.Search.settings(), c.Relevance.NewModel
 	s.Search.Codecs, s.Search.Rescore, s.Search.Rows = c.Codec, c.Rescore, c.Rows
 	s.Search = s.Search.WithDefaults()
 	s.Search.Metric = c.Search.Metric // or else a store's own

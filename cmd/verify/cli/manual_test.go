@@ -62,7 +62,7 @@ func TestManual(t *testing.T) {
 		}
 		manual = append(manual, p)
 	}
-	for _, name := range []string{"", "all", "theory", "data", "words", "predict", "compress", "figures", "inspect", "sample", "explain"} {
+	for _, name := range []string{"", "all", "theory", "data", "words", "predict", "search", "compress", "figures", "inspect", "sample", "explain"} {
 		_, examples, _ := strings.Cut(verify(t, strings.Fields(name+" --help")...).stdout, "Examples:")
 		if len(commandsIn(examples)) == 0 {
 			t.Errorf("verify %s --help has no example", name)
@@ -134,8 +134,10 @@ func inputsOf(c command) (files []string, slow bool) {
 		return []string{c.Table, c.Corpus.Docs}, c.Corpus.Docs == ""
 	case *predictCommand:
 		return slices.Concat(c.Files, c.File.Labels), false
+	case *searchCommand:
+		return slices.Concat(c.Files, c.Search.Queries, c.Reference, c.Relevance.QueryIDs, []string{c.Index, c.Results}), false
 	case *compressCommand:
-		return slices.Concat(c.Files, c.Search.Queries), false
+		return slices.Concat(c.Files, c.Search.Queries, c.Relevance.QueryIDs), false
 	case *figuresCommand:
 		return slices.Concat(c.Files, c.File.Labels), true
 	case *inspectCommand:

@@ -36,6 +36,7 @@ type relevanceFlags struct {
 	IDs      []string `name:"ids" group:"Relevance" placeholder:"FILE|COLUMN" sep:"none" help:"Each row's id: a column of the corpus, or a file. Repeat it, once a shard."`
 	QueryIDs []string `name:"query-ids" group:"Relevance" placeholder:"FILE|COLUMN" sep:"none" help:"Each query's id, given as --ids is."`
 	Qrels    string   `group:"Relevance" placeholder:"FILE" help:"Relevance judgements, in TREC's or BEIR's form, or as JSON."`
+	NewModel bool     `group:"Relevance" help:"The queries are meant to differ from the baseline's."`
 }
 
 // load gives a corpus its judgements.
@@ -57,7 +58,10 @@ func (f relevanceFlags) files() []string {
 func (searchCommand) Help() string {
 	return `Examples:
 
-	verify search vectors.npy --queries queries.npy`
+	verify search vectors.npy --queries queries.npy
+	verify search index.faiss --queries queries.npy --min-recall 0.95
+	verify search vectors.npy --ids ids.txt --queries queries.npy --query-ids query-ids.txt --results run.txt
+	verify search vectors.npy --ids ids.txt --queries queries.npy --query-ids query-ids.txt --qrels qrels.txt`
 }
 
 func (c *searchCommand) run(ctx context.Context, j *job) error {
@@ -74,8 +78,11 @@ func (c *searchCommand) run(ctx context.Context, j *job) error {
 	if corpus.Index == nil && corpus.Queries == nil {
 		return errors.New("there is nothing to check: give --queries, or a store that has an index, or --index")
 	}
+	if corpus.Index == nil && corpus.Results == nil && c.Search.MinRecall > 0 && j.Config == "" {
+		return errors.New(`--min-recall is for an index, and the corpus has none; give --index or --results, or for codecs run "verify compress"`)
+	}
 	s, in := j.settings(), checks.Input{Search: corpus}
-	s.Search = c.Search.settings()
+	s.Search, s.NewModel = c.Search.settings(), c.Relevance.NewModel
 	files := slices.Concat(c.Files, c.Search.Queries, c.Reference, c.ReferenceQueries, []string{c.Index, c.Results}, c.Relevance.files(), withoutColumns(c.ReferenceIDs))
 	p, err := j.begin(ctx, j.plan(s, met(in)...), files, c.BadRows)
 	if err != nil {

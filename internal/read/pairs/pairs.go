@@ -45,7 +45,7 @@ func placesOf(columns []string) (at [fields]int) {
 	plain := make([]string, len(columns))
 	for i, name := range columns {
 		plain[i] = strings.Map(func(c rune) rune {
-			if unicode.IsLetter(c) {
+			if unicode.IsLetter(c) || unicode.IsDigit(c) {
 				return unicode.ToLower(c)
 			}
 			return -1
@@ -72,7 +72,7 @@ type file struct {
 
 var (
 	// ErrMatrix says that a file holds no pairs, and may be a matrix.
-	ErrMatrix = errors.New("it is neither a TREC file, nor a table or JSON that pairs queries with rows")
+	ErrMatrix = errors.New("expected text or JSON that pairs queries with rows; save it in TREC's form, or as a table with a header")
 	errEmpty  = errors.New("it is empty")
 )
 

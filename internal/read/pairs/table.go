@@ -35,7 +35,7 @@ func readTable(f *stream.File, guess layout) (*file, error) {
 		return nil, errEmpty
 	}
 	at := placesOf(first[0])
-	if at[query] >= 0 && at[row] >= 0 {
+	if at[query] >= 0 && at[row] >= 0 && !slices.ContainsFunc(first[0], cell.IsNumber) {
 		first = first[1:]
 	} else if guessed, err := guess(first); err != nil {
 		return nil, err

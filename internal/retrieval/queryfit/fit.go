@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// Full is the least excess, in either statistic, that sound queries have on public sets, even with no row on
-	// their subject. Those of another model have under a third of it. The line between them is drawn at half.
+	// Full is about the least excess, in either statistic, that sound queries have on public sets of 64 dimensions or more,
+	// even with no row on their subject. Those of another model have about none. The line between them is drawn at half.
 	Full = 0.4
 	// telling is the excess that a corpus's own rows must have, for queries without any to be known as another model's.
 	telling = 1.5 * Full
@@ -53,7 +53,7 @@ func Measure(ctx context.Context, rows, queries [][]float32, seed uint64) (f Fit
 		return f, nil
 	}
 	// Some rows of the corpus, held out, show which statistic can tell here.
-	held := min(MaxQueries, len(rows)/4)
+	held := min(MaxQueries/2, len(rows)/4)
 	own, err := standardized(rows[held:]).lifts(ctx, rows[:held], seed)
 	if err != nil {
 		return f, err

@@ -1,0 +1,67 @@
+package search
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/linalg/f32"
+	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/queryfit"
+	"example.com/embedverify/internal/retrieval/search"
+)
+
+// sampleOf returns distinct rows of unit norm, in random order.
+func sampleOf(ctx context.Context, p *check.Pass, corpus generators.Source, dims int) ([][]float32, search.Read, error) {
+	plan, err := codec.NewPlan(nil, dims, codec.Metric(p.Settings.Search.WithDefaults().Metric), 0)
+	if err != nil {
+		return nil, search.Read{}, check.BadInput(err)
+	}
+	job := &search.Job{Plan: plan, Folds: 1, Seed: p.Settings.Seed, Progress: p.Settings.Progress}
+	s, origin, err := job.Survey(ctx, corpus)
+	if err != nil {
+		return nil, search.Read{}, check.BadInput(err)
+	}
+	var rows [][]float32
+	for _, row := range s.Sample.Rows {
+		if normalize(row.Values) {
+			rows = append(rows, row.Values)
+		}
+	}
+	return rows, search.Read{Counts: s.Counts, Origin: origin, Dims: dims}, nil
+}
+
+// normalize gives x unit norm, and reports false if it is zero.
+func normalize(x []float32) bool {
+	norm := f32.Norm(x)
+	for j := 0; j < len(x) && norm > 0; j++ {
+		x[j] = float32(float64(x[j]) / norm)
+	}
+	return norm > 0
+}
+
+// directionsOf returns the queries at unit norm. One that is zero is nil.
+func directionsOf(q *search.Named) [][]float32 {
+	units := make([][]float32, q.Vectors.Rows)
+	for i := range units {
+		if x := slices.Clone(q.Vectors.Row(i)); normalize(x) {
+			units[i] = x
+		}
+	}
+	return units
+}
+
+// distinct draws as many queries as are scored. A repeated one is no new evidence.
+func distinct(units [][]float32, rng *rand.Rand) (drawn [][]float32) {
+	for _, i := range rng.Perm(len(units)) {
+		same := func(other []float32) bool { return f32.FastSquaredDistance(other, units[i]) < rounding*rounding }
+		if units[i] != nil && !slices.ContainsFunc(drawn, same) {
+			if drawn = append(drawn, units[i]); len(drawn) == queryfit.MaxQueries {
+				break
+			}
+		}
+	}
+	return drawn
+}
