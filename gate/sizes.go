@@ -33,10 +33,11 @@ func (with comparison) allowForInputs(c *Change, now metric) {
 	c.Expected = with.history && c.Status == Incomparable
 }
 
-// sameSize reports whether two row counts are within 10%, which leaves room for
-// dropped rows. A learning curve moves far less over that than its interval's width.
+// sizeRoom between two row counts allows for dropped rows. A learning curve moves far less over that than its interval's width.
+const sizeRoom = 1.1
+
 func sameSize(a, b int) bool {
-	return a == 0 || b == 0 || 10*max(a, b) <= 11*min(a, b)
+	return a == 0 || b == 0 || float64(max(a, b)) <= sizeRoom*float64(min(a, b))
 }
 
 // fullSamples reports whether both sets fill samples of one size.

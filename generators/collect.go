@@ -83,7 +83,7 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 	drawn := surveyed{Sample: whole.Finish(), name: t.Name}
 	drawn.Source = censusSource(t.Origin)
 	if isSpread {
-		drawn.SiftThere = spread.Sift
+		drawn.SiftThere, drawn.whole = spread.Sift, source
 	} else if drawn.Again = again(partsOf(source), t.Files); drawn.Again != nil {
 		drawn.whole = source
 	}

@@ -27,6 +27,8 @@ const (
 	outsideShare = 0.05
 	// The rows of a far subject trail off into outliers. Those of another model are outliers, all but trailingShare.
 	trailingShare = 0.25
+	// A baseline gives that hint only if it knows hintRows to be new. If under fewNew of all the rows are, those that it lacks can stand for the old.
+	hintRows, fewNew = 100, 0.1
 )
 
 // A batch is tonight's new and edited rows, set against those that have not moved.
@@ -122,7 +124,7 @@ func (b *batch) otherText(i, j int) bool { return !b.Now.At(i).Text.SameWords(b.
 func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
 	outside := slices.DeleteFunc(slices.Clone(b.rows), func(i int) bool { return !b.habits.Outside(b.Now.At(i)) })
 	// A sampled baseline may know too few of the new rows to give that hint.
-	blind := !b.Was.Whole() && len(b.rows) < 4*fewestInBatch
+	blind := !b.Was.Whole() && len(b.rows) < hintRows
 	if !blind && (len(outside) < fewestOdd || float64(len(outside)) <= outsideShare*float64(len(b.rows))) {
 		return nil
 	}
@@ -136,7 +138,7 @@ func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
 	for k, row := range set.Census.Index {
 		i := entries[row]
 		// Of the rows that a sampled baseline lacks, few are new.
-		if dense && (b.IsStill(i) || !b.IsJudged(i) && !b.InBatch(i) && 10*b.size() < b.Now.Records && !b.habits.Outside(b.Now.At(i))) {
+		if dense && (b.IsStill(i) || !b.IsJudged(i) && !b.InBatch(i) && float64(b.size()) < fewNew*float64(b.Now.Records) && !b.habits.Outside(b.Now.At(i))) {
 			still = append(still, x.RawRowView(k))
 		}
 	}

@@ -27,6 +27,11 @@ const driftMinRows = 50
 // rows differ by no more than the rounding of a Gram matrix.
 const driftRounding = 1e-10
 
+const (
+	// If over mostLost of the rows are no longer finite, the rest cannot speak for the set.
+	mostLost = 0.05
+)
+
 // driftRows are the rows of [aligned] on which a set and its reference are
 // compared. Without ids the reference chooses them: a new row that has become
 // zero, or a copy of another, is damage to be seen, and is kept.
@@ -61,8 +66,7 @@ var driftRows = &check.Shared[[]int]{Compute: func(ctx context.Context, p *check
 	if lost > 0 {
 		why := fmt.Sprintf("%d of %d rows were finite in the reference, and are no longer; see health/finite", lost, tried)
 		p.Warn("drift: " + why)
-		// The rest would pass for the whole.
-		if 20*lost > tried {
+		if float64(lost) > mostLost*float64(tried) {
 			return nil, check.Unmet(why)
 		}
 	}

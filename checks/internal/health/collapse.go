@@ -45,6 +45,17 @@ var _ = check.Register(check.Check{
 	Run: checkCollapse,
 }, check.Detector{Stage: check.WholeSet, Detect: blameCollapse})
 
+const (
+	// A set is under leastDimension only if one direction holds over half of its variance; real ones measure 3 or more.
+	leastDimension = 2
+	// A column is outsized if it holds over outsizedShare of the variance and outsizedTimes an even share, or over half.
+	outsizedShare, outsizedTimes = 0.05, 10
+	// One row dwarfs the rest if it is dwarfTimes the mean norm, and holds dwarfShare of all the variance.
+	dwarfTimes, dwarfShare = 10, 0.25
+	// A small or narrow set need fill only one in rankRoom of its rows or dimensions.
+	rankRoom = 4
+)
+
 func checkCollapse(ctx context.Context, p *check.Pass) error {
 	f, _, err := collapse(ctx, p)
 	if err == nil {
@@ -83,7 +94,7 @@ func collapse(ctx context.Context, p *check.Pass) (f check.Finding, flat bool, e
 		return f, false, err
 	}
 	d, low, high := measured.Value, measured.Low, measured.High
-	floor := min(2, float64(min(s.Dims, s.Usable+s.Repeats.Count-1))/2)
+	floor := min(leastDimension, float64(min(s.Dims, s.Usable+s.Repeats.Count-1))/2)
 	share, dominant := dominantDimensions(s.Variance)
 	p.Measure(check.Measure{ID: "effective-dimension", Value: d, Low: &low, High: &high, Rows: s.Usable})
 	p.Measure(check.Measure{ID: "top-dimension-share", Value: share, Unit: check.Share, Rows: s.Usable, Note: dominant})
@@ -92,13 +103,13 @@ func collapse(ctx context.Context, p *check.Pass) (f check.Finding, flat bool, e
 	switch {
 	case d == 0:
 		advice = "every row is the same vector; check that the model is given its inputs"
-	case s.Norms.Max*s.Norms.Max > float64(s.Usable)*floats.Sum(s.Variance)/4 && s.Norms.Max > 10*s.Norms.Mean:
+	case s.Norms.Max*s.Norms.Max > float64(s.Usable)*floats.Sum(s.Variance)*dwarfShare && s.Norms.Max > dwarfTimes*s.Norms.Mean:
 		advice = fmt.Sprintf("the longest row is %.3g times the mean length, and dwarfs the rest", s.Norms.Max/s.Norms.Mean)
 	}
 	f = finding.Of(measured.Shortfall(floor), s.Usable)
 	f.Measured, f.Note, f.Advice = &d, dominant, advice
 	// A flat of a few dimensions can have an effective dimension above the floor.
-	short := float64(min(leastRank, min(s.Dims, len(s.Index))/4) - measured.rank)
+	short := float64(min(leastRank, min(s.Dims, len(s.Index))/rankRoom) - measured.rank)
 	if short > 0 && f.Low == 0 {
 		f.Error, f.Low, f.High = short, short, short
 		f.Advice = fmt.Sprintf("%d of %d dimensions hold all but a thousandth of the variance; look for a layer that collapsed, or a narrow table that was widened", measured.rank, s.Dims)
@@ -111,7 +122,7 @@ func collapse(ctx context.Context, p *check.Pass) (f check.Finding, flat bool, e
 func dominantDimensions(variance []float64) (largest float64, note string) {
 	total := floats.Sum(variance)
 	// Under 20 dimensions, ten times an even share is more than half, or out of reach.
-	outsized := min(0.5, max(0.05, 10/float64(len(variance))))
+	outsized := min(0.5, max(outsizedShare, outsizedTimes/float64(len(variance))))
 	var columns []int
 	for j, v := range variance {
 		if v > outsized*total && len(variance) > 3 {

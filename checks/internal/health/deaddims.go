@@ -45,6 +45,11 @@ func checkDeadDims(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
+const (
+	// Rounding may kill a column with under faintShare of the median deviation, and turnover one that under rareShare of the rows, or fewestUsers, use.
+	faintShare, rareShare, fewestUsers = 0.02, 0.01, 10
+)
+
 // frail returns the share of the columns that are dead, or nearly so.
 func frail(set *generators.Set) float64 {
 	s, users := set.Census, make([]int, set.Census.Dims)
@@ -58,9 +63,9 @@ func frail(set *generators.Set) float64 {
 	for _, j := range s.DeadColumns() {
 		users[j] = 0
 	}
-	count, faint := 0, 0.02*0.02*stats.Median(slices.Clone(s.Variance))
+	count, faint := 0, faintShare*faintShare*stats.Median(slices.Clone(s.Variance))
 	for j, n := range users {
-		if n <= max(10, len(s.Index)/100) || s.Variance[j] < faint {
+		if n <= max(fewestUsers, int(rareShare*float64(len(s.Index)))) || s.Variance[j] < faint {
 			count++
 		}
 	}

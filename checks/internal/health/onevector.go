@@ -38,14 +38,14 @@ func checkOneVector(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
-// blameOneVector charges the commonest vector, and any other of over 1% of the rows.
+// blameOneVector charges the commonest vector, and any other that is past the tolerance.
 func blameOneVector(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
 	s, err := directed(ctx, p)
 	if err != nil {
 		return err
 	}
 	for k, rows := range outlier.Commonest(s.Ledger, 100) {
-		if k == 0 || 100*len(rows) > s.Records() {
+		if k == 0 || float64(len(rows)) > p.Tolerance*float64(s.Records()) {
 			d.Bring(diagnose.Shared(rows))
 		}
 	}

@@ -31,6 +31,14 @@ var _ = check.Register(check.Check{
 	Run: checkStrays,
 }, check.Detector{Stage: check.Alone, Detect: blameStrays})
 
+const (
+	// The check speaks only if it would find leastPower of random vectors, and under mostFringe of the rows are nearly outliers.
+	leastPower, mostFringe = 0.5, 0.1
+	// A tail has up to twice as many rows past the limit as in the fringe, give or take a few. So tailPerFringe
+	// are left out for each row of the fringe, and it takes fewestApart to remain.
+	tailPerFringe, fewestApart = 3, 5
+)
+
 // cloudRows bounds the square matrix of cosines, whatever --sample is.
 const cloudRows = 2500
 
@@ -56,12 +64,11 @@ func checkStrays(ctx context.Context, p *check.Pass) error {
 		return check.Inapplicable(fmt.Sprintf("none of %d rows is a stray, but that is too few to speak for the rest; raise --sample", len(rows)))
 	}
 	power := cloud.Power(p.Rand("random vectors"))
-	if power < 0.5 || 10*cloud.Fringe > len(rows) {
+	if power < leastPower || float64(cloud.Fringe) > mostFringe*float64(len(rows)) {
 		return check.Inapplicable("these rows are too much like random vectors for one to stand out")
 	}
-	// A tail has up to twice as many rows past the limit as in the fringe, give or take a few.
-	apart := max(0, len(cloud.Strays)-3*cloud.Fringe)
-	if apart < 5 {
+	apart := max(0, len(cloud.Strays)-tailPerFringe*cloud.Fringe)
+	if apart < fewestApart {
 		apart = 0
 	}
 	f := finding.Of(stats.SampledShare(apart, len(rows), set.Census.Usable), len(rows))

@@ -43,8 +43,11 @@ func denseSample(ctx context.Context, p *check.Pass) (*generators.Set, error) {
 	return set, nil
 }
 
-// mostlyZeros reports whether rows use under a fifth of the live columns.
+// denseShare of the live columns is more than counts of words fill, and less than features after a ReLU do.
+const denseShare = 0.2
+
+// mostlyZeros reports whether rows use under denseShare of the live columns.
 func mostlyZeros(x *mat.Dense, live int) bool {
 	raw := x.RawMatrix()
-	return 5*floats.Count(func(v float64) bool { return v != 0 }, raw.Data) < raw.Rows*live
+	return float64(floats.Count(func(v float64) bool { return v != 0 }, raw.Data)) < denseShare*float64(raw.Rows*live)
 }

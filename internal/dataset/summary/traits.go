@@ -7,6 +7,15 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
+const (
+	// A column is dead under deadVariance of the median column's: a millionth of its deviation, which is the rounding of float32 with room.
+	deadVariance = 1e-12
+	// Few values lie on a grid by chance: it takes fewestLevels, or else three that each recur fewestLevels times.
+	fewestLevels = 8
+	// Any values lie on a grid of over finestGrid steps. Each must be within offGrid of a step, as float16 leaves it.
+	finestGrid, offGrid = 1 << 12, 0.05
+)
+
 // describe gives the ledger what it keeps of the whole set.
 func (c *Census) describe(s *Summary, drawn []Row) {
 	t := &s.Ledger.Traits
@@ -32,7 +41,7 @@ func (s *Summary) DeadColumns() []int {
 	varying := slices.DeleteFunc(slices.Sorted(slices.Values(s.Variance)), func(v float64) bool { return !(v > 0) })
 	floor := 0.0
 	if len(varying) > 0 {
-		floor = 1e-12 * min(varying[len(varying)/2], s.usualSquare(), math.MaxFloat64)
+		floor = deadVariance * min(varying[len(varying)/2], s.usualSquare(), math.MaxFloat64)
 	}
 	var dead []int
 	for j, v := range s.Variance {
@@ -61,13 +70,12 @@ func gridStep(values []float64) float64 {
 	for k := 1; k < len(levels); k++ {
 		step = min(step, levels[k]-levels[k-1])
 	}
-	// Few values lie on a grid by chance, unless each recurs; and so do any on a fine one.
-	few := len(levels) < 3 || len(levels) < 8 && len(values) < 8*len(levels)
-	if few || !((levels[len(levels)-1]-levels[0])/step <= 1<<12) {
+	few := len(levels) < 3 || len(levels) < fewestLevels && len(values) < fewestLevels*len(levels)
+	if few || !((levels[len(levels)-1]-levels[0])/step <= finestGrid) {
 		return 0
 	}
 	for k := 1; k < len(levels); k++ {
-		if steps := (levels[k] - levels[k-1]) / step; math.Abs(steps-math.Round(steps)) > 0.05 {
+		if steps := (levels[k] - levels[k-1]) / step; math.Abs(steps-math.Round(steps)) > offGrid {
 			return 0
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"example.com/embedverify/internal/dataset/spill"
 	"example.com/embedverify/internal/read/cell"
 	"example.com/embedverify/internal/read/table"
 )
@@ -31,19 +32,19 @@ type tags struct {
 	guessed bool
 }
 
-// lines holds many short strings in one: each costs its bytes and eight more.
+// lines holds many short strings, on disk if they are very many.
 type lines struct {
-	text strings.Builder
-	// Line i lies from ends[i] to ends[i+1].
-	ends []int
+	all spill.Table[struct{}]
+	// count leaves out any at the end that are no rows.
+	count int
 }
 
-func (l *lines) len() int        { return len(l.ends) - 1 }
-func (l *lines) at(i int) string { return l.text.String()[l.ends[i]:l.ends[i+1]] }
+func (l *lines) len() int        { return l.count }
+func (l *lines) at(i int) string { return string(l.all.Note(i)) }
 
 func (l *lines) add(line string) error {
-	l.text.WriteString(line)
-	l.ends = append(l.ends, l.text.Len())
+	l.all.Append(struct{}{}, []byte(line))
+	l.count++
 	return nil
 }
 
@@ -73,12 +74,12 @@ func (o *opener) openTags(ctx context.Context, key tagsKey) (*tags, error) {
 	case t.role == table.Label && column == "":
 		t.column = table.Ask{Flag: "--label-column", Name: o.LabelColumn}
 	}
-	held := &lines{ends: []int{0}}
+	held := &lines{}
 	if err := t.read(ctx, held.add); err != nil {
 		return nil, err
 	}
 	if t.held = held; t.role == table.ID { // an id is never empty, so blank lines at the end are no rows
-		held.ends = held.ends[:t.count(0)+1]
+		held.count = t.count(0)
 	}
 	if t.plain && t.column.Name == "" && held.len() > 1 {
 		t.findHeader()

@@ -6,11 +6,17 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
+const (
+	// Any model may have a dead column or two. Fewer than manyDead of them explain only rows that are otherwise as they were.
+	manyDead = 0.1
+	// It takes fewestFree coordinates of a sketch to show a direction.
+	fewestFree = 4
+)
+
 // deadDims charges the rows that lost columns: all of them together, or each its own last ones.
 func (m moves) deadDims() {
 	rows, dead := m.open(), m.docket.set.DeadColumns()
-	// Any model may have a dead column or two, so they explain only rows that are otherwise as they were.
-	if died := m.Now.Dead - m.Was.Dead; died > 0 && len(rows) >= fewestShaped && (10*died > m.Now.Dims || m.keptBut(dead, rows)) {
+	if died := m.Now.Dead - m.Was.Dead; died > 0 && len(rows) >= fewestShaped && (float64(died) > manyDead*float64(m.Now.Dims) || m.keptBut(dead, rows)) {
 		m.docket.Bring(Charge{Cause: DeadDims, Rows: outlier.Where(m.Now, (*sketch.Entry).Directed), What: Dead(dead)})
 	}
 	if habits := outlier.FitHabits(m.Was, m.Was.Directed); !m.Now.Sparse {
@@ -29,7 +35,7 @@ func (m moves) keptBut(columns, rows []int) bool {
 			touched[j%sketch.Width], free = true, free-1
 		}
 	}
-	if free < 4 {
+	if free < fewestFree {
 		return m.shapeOf(rows).related()
 	}
 	excess := func(i int) float64 {

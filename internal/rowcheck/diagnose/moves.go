@@ -108,7 +108,8 @@ const Unrelated = 1
 // Cosine shows 1 − turn/2, to the digit that tells it from 1.
 func Cosine(turn float64) string {
 	digits := max(1, min(6, math.Ceil(-math.Log10(turn/2))+1))
-	if math.Abs(1-turn/2) < 0.05 {
+	const noise = 0.05 // of a cosine that sketches give
+	if math.Abs(1-turn/2) < noise {
 		return "0"
 	}
 	return fmt.Sprintf("%.*f", int(digits), max(-1, 1-turn/2))
@@ -123,7 +124,7 @@ func (m moves) emptied() {
 func (m moves) oneVector(clumps []outlier.Clump) {
 	for _, c := range clumps {
 		rows := filter(m.open(), func(i int) bool { return c.Holds(m.Now.At(i)) })
-		if len(rows) < 3 {
+		if len(rows) < outlier.FewestInClump {
 			continue
 		}
 		_, first := m.Pair(rows[0])

@@ -19,8 +19,9 @@ func period(bad []int, seen rowSet) string {
 		return ""
 	}
 	bad = between(bad, first, span[len(span)-1]+1)
+	const fewestBatches = 3 // Any two rows lie one batch apart.
 	partly := ""
-	for size := 2; size <= longest && 3*size <= bad[len(bad)-1]-first; size++ {
+	for size := 2; size <= longest && fewestBatches*size <= bad[len(bad)-1]-first; size++ {
 		places := placesOf(bad, size)
 		if places == nil {
 			continue
@@ -43,11 +44,14 @@ func period(bad []int, seen rowSet) string {
 	return partly
 }
 
-// placesOf returns the remainders of the rows, rising, or nil if they are more than eight or than half.
+// mostPlaces in each batch are still a pattern that a reader can take in.
+const mostPlaces = 8
+
+// placesOf returns the remainders of the rows, rising, or nil if they are more than mostPlaces or than half.
 func placesOf(rows []int, size int) (places []int) {
 	for _, i := range rows {
 		if !slices.Contains(places, i%size) {
-			if places = append(places, i%size); len(places) > min(8, size/2) {
+			if places = append(places, i%size); len(places) > min(mostPlaces, size/2) {
 				return nil
 			}
 		}

@@ -15,7 +15,7 @@ func (d *Docket) Resized(m *sketch.Matching) {
 		return m.Now.Directed(i) && m.Earlier(i) != sketch.None && m.Was.Directed(m.Earlier(i))
 	})
 	turn := stats.MedianOf(both, func(i int) float64 { return m.Now.At(i).Sketch.Turn(&m.Was.At(m.Earlier(i)).Sketch) })
-	if len(both) >= fewestShaped && turn < 1 {
+	if len(both) >= fewestShaped && turn < Unrelated {
 		what += "; the first ones are as they were"
 	}
 	d.Bring(Charge{Cause: DimsChanged, Rows: outlier.Where(m.Now, (*sketch.Entry).Finite), What: what})

@@ -33,6 +33,20 @@ const (
 	shapeRows = 400
 	// fewestShaped is the fewest rows that have a shape.
 	fewestShaped = 8
+	// A correlation counts at clearOfChance standard errors, which chance gives once in three million.
+	clearOfChance = 5
+
+	// After a rotation the slope is within about 0.2 of 0, and the squared distance near 2. Rows still follow
+	// their earlier vectors if the slope is over followingSlope, or that distance under lostDirection: a cosine of 0.65.
+	followingSlope, lostDirection = 0.3, 0.7
+	// Rows were drawn towards a point if over mostOfMove is the same for all, and they keep under shrunkSlope
+	// of their differences; or, however they moved, if they keep under collapsedSpread of their variance.
+	mostOfMove, shrunkSlope, collapsedSpread = 0.5, 0.9, 0.1
+	// A negated vector has a slope of −1, and its sketch one under oppositeSlope.
+	oppositeSlope = -0.7
+	// The rows of every public model have a mean cosine over leastCone, and random vectors have 0.
+	// Rows lie together elsewhere if sharedMove of their move is the same for all.
+	leastCone, sharedMove = 0.03, 0.2
 )
 
 func (m moves) shapeOf(rows []int) shape {
@@ -61,7 +75,7 @@ func (m moves) shapeOf(rows []int) shape {
 }
 
 // pairCorrelation returns the correlation between the inner products of the
-// pairs of rows of u and those of v, or 0 if it is within five standard errors of 0.
+// pairs of rows of u and those of v, or 0 if it is not clear of chance.
 func pairCorrelation(u, v *mat.Dense) float64 {
 	var now, was []float64
 	for i := range u.RawMatrix().Rows {
@@ -69,33 +83,32 @@ func pairCorrelation(u, v *mat.Dense) float64 {
 			now, was = append(now, linalg.Dot(u.RawRowView(i), u.RawRowView(j))), append(was, linalg.Dot(v.RawRowView(i), v.RawRowView(j)))
 		}
 	}
-	if r := stat.Correlation(now, was, nil); r*math.Sqrt(float64(len(now))) > 5 {
+	if r := stat.Correlation(now, was, nil); r*math.Sqrt(float64(len(now))) > clearOfChance {
 		return r
 	}
 	return 0
 }
 
-// related reports whether the rows still follow their earlier vectors. After a
-// rotation the slope is within about 0.2 of 0, and the turn near 2.
-func (s shape) related() bool { return s.slope > 0.3 || s.turn < 0.7 }
+// related reports whether the rows still follow their earlier vectors.
+func (s shape) related() bool { return s.slope > followingSlope || s.turn < lostDirection }
 
 // cause returns what the shape points to, with the evidence, or RowsChanged.
 func (s shape) cause() (Cause, string) {
 	// Slope/√spread is the correlation of u and v. A pull towards one vector scales
 	// the rows' differences down and keeps them; a rotation also moves their mean, but loses them.
-	drawn := s.common > 0.5 && s.slope < 0.9 && s.slope > 0.3*math.Sqrt(s.spread)
+	drawn := s.common > mostOfMove && s.slope < shrunkSlope && s.slope > followingSlope*math.Sqrt(s.spread)
 	switch {
 	case s.rows < fewestShaped:
-	case drawn || s.spread < 0.1:
+	case drawn || s.spread < collapsedSpread:
 		return Crowded, sprintf("the vectors were drawn towards one point, and keep %.0f%% of their differences", 100*max(0, s.slope))
 	case s.related():
-	case s.slope < -0.7:
+	case s.slope < oppositeSlope:
 		return OtherSpace, "the vectors point the opposite way"
 	case s.distances > 0:
 		return OtherSpace, "the vectors are unrelated to their earlier ones, but lie towards each other as those did, as after a rotation or another model"
-	case s.cone < 0.03:
+	case s.cone < leastCone:
 		return Strays, "the vectors are unrelated to their earlier ones and to each other, as random ones are"
-	case s.common > 0.2:
+	case s.common > sharedMove:
 		return OtherSpace, "the vectors are unrelated to their earlier ones, and lie together in another part of the space, as another model's or placeholders would"
 	}
 	return RowsChanged, ""
@@ -113,7 +126,7 @@ func (d *Docket) Alien(rows []int) {
 	}
 	c := Charge{Cause: Strays, Rows: rows, What: "the row is new or edited, and its vector is as far from every other as a random one"}
 	// The mean cosine of random pairs has a deviation of about 1/4n.
-	if cone := (floats.Dot(sum, sum) - squares) / (n * (n - 1)); cone > 0.03+1/n {
+	if cone := (floats.Dot(sum, sum) - squares) / (n * (n - 1)); cone > leastCone+1/n {
 		c.Cause, c.What = OtherSpace, "the rows are new or edited, and their vectors are like each other, but as far from the earlier rows as random ones"
 	}
 	d.Bring(c)
@@ -124,9 +137,9 @@ func (s shape) change() string {
 	what := "the cosine with the earlier vector is about " + Cosine(s.turn)
 	switch {
 	case s.rows < fewestShaped:
-	case s.common > 0.5:
+	case s.common > mostOfMove:
 		what += ", and most of the move is the same for all, as after centring or a new prompt"
-	case s.slope < 0.3:
+	case s.slope < followingSlope:
 		what += ", as for another text"
 	}
 	return what + "; no more telling cause fits"

@@ -18,6 +18,7 @@ func (m moves) bySize(rows []int) [][]int {
 
 // divide returns the least of the upper group of some rising turns, if they have two groups.
 func divide(turns []float64) (limit float64, ok bool) {
+	// A sketch spreads one size of move over a factor of apart, and it takes least rows to make a group.
 	const least, apart = 5, 3
 	for k := len(turns) - least; k >= least; k-- {
 		if turns[k] > apart*turns[k-1] {

@@ -9,34 +9,53 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
-// overflow charges the rows whose earlier values lie past a wall that the present ones stop at.
+const (
+	// Values that wrap make a row shorter, so the scale falls short: a row may have overflowed if it had a value past nearLimit of the limit.
+	nearLimit = 0.7
+	// A row is at the limit within the rounding of its stored peak, and past it by more than that.
+	atLimit, reachesLimit, pastLimit = 0.998, 0.995, 1.01
+	// Overflow explains the moves if a third of those rows reached the limit, and clipping if clippedShare, and fewestClipped, now stop at it.
+	reachedShare, clippedShare, fewestClipped = 1.0 / 3, 0.8, 5
+	// The limit is an integer type's if it is within sameLimit of one: 127 is taken for 128.
+	sameLimit = 0.02
+
+	// A row's crest factor is under signsCrest if only signs are left, and was over notSigns before.
+	signsCrest, notSigns = 1.01, 1.1
+	// Rounding to signs leaves a cosine of 0.8, and never a squared distance past mostByRounding.
+	mostByRounding = 1.5
+	// Uniform numbers have a crest factor within nearUniform of √3, and a model's have one over modelCrest.
+	nearUniform, modelCrest = 0.15, 2.2
+	// Misread bytes have a random exponent, so their norm is off by over wildDecades powers of ten.
+	wildDecades = 4
+)
+
+// overflow charges the rows whose earlier values lie past a limit that the present ones stop at.
 func (m moves) overflow() {
 	if len(m.open()) == 0 {
 		return
 	}
-	wall := 0.0
+	limit := 0.0
 	for i := range m.Now.Len() {
 		if m.Now.Directed(i) {
-			wall = max(wall, m.Now.At(i).Largest())
+			limit = max(limit, m.Now.At(i).Largest())
 		}
 	}
-	// Values that wrap make a row shorter, so Scale falls short, and some rows seem to be just under the wall.
 	past := func(share float64) []int {
-		return filter(m.open(), func(i int) bool { _, was := m.Pair(i); return was.Largest()*m.Scale > share*wall })
+		return filter(m.open(), func(i int) bool { _, was := m.Pair(i); return was.Largest()*m.Scale > share*limit })
 	}
-	rows := past(0.7)
-	integer := m.Now.Step > 0 && slices.ContainsFunc([]float64{1 << 7, 1 << 8, 1 << 15, 1 << 16}, func(limit float64) bool {
-		return math.Abs(wall/m.Now.Step/limit-1) < 0.02
+	rows := past(nearLimit)
+	integer := m.Now.Step > 0 && slices.ContainsFunc([]float64{1 << 7, 1 << 8, 1 << 15, 1 << 16}, func(top float64) bool {
+		return math.Abs(limit/m.Now.Step/top-1) < sameLimit
 	})
-	clipped := filter(rows, func(i int) bool { return m.Now.At(i).Largest() > 0.998*wall })
+	clipped := filter(rows, func(i int) bool { return m.Now.At(i).Largest() > atLimit*limit })
 	const wrapped = "some values did not fit their integers, and wrapped around"
-	// If every row was scaled to the wall, none was ever past it.
+	// If every row was scaled to the limit, none was ever past it.
 	switch {
-	case len(past(1.01)) == 0 || 3*len(past(0.995)) < len(rows):
-	case integer && stats.MedianOf(rows, m.turn) > 0.7:
+	case len(past(pastLimit)) == 0 || float64(len(past(reachesLimit))) < reachedShare*float64(len(rows)):
+	case integer && stats.MedianOf(rows, m.turn) > lostDirection:
 		m.bring(Overflow, rows, wrapped, m.cosine)
-	case len(clipped) >= max(5, len(rows)*4/5):
-		m.bring(Overflow, rows, fmt.Sprintf("values past ±%.3g were clipped", wall), m.cosine)
+	case len(clipped) >= max(fewestClipped, int(clippedShare*float64(len(rows)))):
+		m.bring(Overflow, rows, fmt.Sprintf("values past ±%.3g were clipped", limit), m.cosine)
 	case integer:
 		m.bring(Overflow, rows, wrapped, m.cosine)
 	}
@@ -45,16 +64,16 @@ func (m moves) overflow() {
 // coarsened charges the rows that were rounded to too few bits, if they moved no further than that would take them.
 func (m moves) coarsened() {
 	rows := filter(m.open(), m.Now.Directed)
-	signs := filter(rows, func(i int) bool { now, was := m.Pair(i); return level(now) < 1.01 && level(was) > 1.1 })
+	signs := filter(rows, func(i int) bool { now, was := m.Pair(i); return crest(now) < signsCrest && crest(was) > notSigns })
 	what := "the values were rounded to too few levels"
-	// A placeholder with one value throughout has that level too.
+	// A placeholder with one value throughout has that crest factor too.
 	differs := func(i int) bool { return m.Now.At(i).Sketch != m.Now.At(signs[0]).Sketch }
 	if 2*len(signs) > len(rows) && slices.ContainsFunc(signs, differs) {
 		rows, what = signs, "only the signs of the values are left"
 	} else if !m.Coarsened {
 		return
 	}
-	if turn := stats.MedianOf(rows, m.turn); turn < 1.5 {
+	if turn := stats.MedianOf(rows, m.turn); turn < mostByRounding {
 		m.bring(RowsChanged, rows, what+", at a cosine of about "+Cosine(turn)+"; verify compress says what that costs a search", m.cosine)
 	}
 }
@@ -86,22 +105,21 @@ func span(low, high float64) string {
 	return fmt.Sprintf("%.3g", low)
 }
 
-// level returns a dense row's largest value over its root mean square: 1 if
+// crest returns a dense row's crest factor, its largest value over its root mean square: 1 if
 // only signs are left, √3 for uniform random numbers, and over 2 for 64 Gaussian ones.
-func level(e *sketch.Entry) float64 { return e.Largest() * math.Sqrt(float64(e.Filled)) / e.Length }
+func crest(e *sketch.Entry) float64 { return e.Largest() * math.Sqrt(float64(e.Filled)) / e.Length }
 
 // noise charges the rows that have lost their direction, and whose values are not those of any model.
 func (m moves) noise() {
-	// Bytes in the wrong order, or of another type, have a random exponent.
 	wild := filter(m.open(), func(i int) bool {
 		now, was := m.Pair(i)
-		return now.Directed() && was.Directed() && m.turn(i) > 0.7 && math.Abs(math.Log10(m.Stretch(now, was))) > 4
+		return now.Directed() && was.Directed() && m.turn(i) > lostDirection && math.Abs(math.Log10(m.Stretch(now, was))) > wildDecades
 	})
 	m.bring(Strays, wild, "the direction is lost, and the length is off by over 10,000 times, as when bytes are misread", m.cosine)
 
-	uniform := filter(m.open(), func(i int) bool { return math.Abs(level(m.Now.At(i))/math.Sqrt(3)-1) < 0.15 })
-	before := stats.MedianOf(uniform, func(i int) float64 { _, was := m.Pair(i); return level(was) })
-	if s := m.shapeOf(uniform); 2*len(uniform) > len(m.open()) && before > 2.2 && !s.related() && s.distances == 0 && s.spread > 0.1 {
+	uniform := filter(m.open(), func(i int) bool { return math.Abs(crest(m.Now.At(i))/math.Sqrt(3)-1) < nearUniform })
+	before := stats.MedianOf(uniform, func(i int) float64 { _, was := m.Pair(i); return crest(was) })
+	if s := m.shapeOf(uniform); 2*len(uniform) > len(m.open()) && before > modelCrest && !s.related() && s.distances == 0 && s.spread > collapsedSpread {
 		m.bring(Strays, uniform, "the values are spread evenly, as uniform random numbers are, and unrelated to the earlier ones", m.cosine)
 	}
 }

@@ -30,6 +30,14 @@ const (
 	// times the distance, where rotations and new models give under three.
 	outlying = 16
 
+	// The tail of noise is that of one row in 1/rareNoise, as its sketch shows it, and tailRoom more for the weights' own spread.
+	rareNoise, tailRoom = 1e-7, 1.25
+	// Real noise differs from row to row, hence unevenNoise times the tail. Cutting to a grid adds four times
+	// what rounding to it does, so noise may be cutRoom times the grid's. Under gridAlone times that, the grid explains it.
+	unevenNoise, cutRoom, gridAlone = 2, 5, 1.5
+	// One grid is coarser than another if its step is otherGrid times as large: a bit fewer.
+	otherGrid = 2
+
 	// someRows is the share of the rows, 100 of a full sample, that fixes a median well enough.
 	someRows = 0.05
 	// A move within noiseRoom times the free one may be noise, as its sketch shows it. One within untouched times is none at all.
@@ -96,9 +104,8 @@ func scaleOf(pairs []pair, free float64) float64 {
 // allowNoise widens the rule by what a grid explains, and by the median move if
 // that is itself small enough to be noise.
 func (r *Rule) allowNoise(m *sketch.Matching, pairs []pair, o Options) {
-	// One row in ten million has noise this many times the mean, as its sketch shows it.
 	freedom := float64(min(m.Now.Dims, sketch.Width))
-	tail := 1.25 * distuv.ChiSquared{K: freedom}.Quantile(1-1e-7) / freedom
+	tail := tailRoom * distuv.ChiSquared{K: freedom}.Quantile(1-rareNoise) / freedom
 
 	// Rounding to a step h adds h²/12 for each value.
 	now, was := m.Now.Step/r.Scale/r.unit, m.Was.Step/r.unit
@@ -111,7 +118,7 @@ func (r *Rule) allowNoise(m *sketch.Matching, pairs []pair, o Options) {
 	if grid > coarsestGrid*r.Tau || largest < fewestSteps*max(now, was) {
 		// To take up so coarse a grid, or to leave it, is a change. On it, the least noise flips a few codes.
 		r.codes = m.Now.Step == 1
-		if grid = min(grid, coarsestGrid*r.Tau); max(now, was) > 2*min(now, was) {
+		if grid = min(grid, coarsestGrid*r.Tau); max(now, was) > otherGrid*min(now, was) {
 			grid, r.Coarsened = 0, now > was
 		}
 	}
@@ -119,13 +126,11 @@ func (r *Rule) allowNoise(m *sketch.Matching, pairs []pair, o Options) {
 
 	absolute := stats.MedianOf(pairs, func(p pair) float64 { return r.Gap(p.now, p.was) })
 	relative := stats.MedianOf(pairs, func(p pair) float64 { return r.Gap(p.now, p.was) / square(r.before(p.was)) })
-	// Real noise differs from row to row, hence twice the tail. Cutting to a grid
-	// adds four times what rounding to it does, hence five times the grid.
-	switch noise := relative <= noiseRoom*r.relative || absolute <= min(5*grid, coarsestGrid*r.Tau); {
+	switch noise := relative <= noiseRoom*r.relative || absolute <= min(cutRoom*grid, coarsestGrid*r.Tau); {
 	case o.Outliers:
-		r.absolute, r.relative = max(outlying, 2*tail)*absolute, max(r.relative, max(outlying, 2*tail)*relative)
-	case noise && absolute > 1.5*grid:
-		r.absolute, r.relative = 2*tail*absolute, max(r.relative, 2*tail*relative)
+		r.absolute, r.relative = max(outlying, unevenNoise*tail)*absolute, max(r.relative, max(outlying, unevenNoise*tail)*relative)
+	case noise && absolute > gridAlone*grid:
+		r.absolute, r.relative = unevenNoise*tail*absolute, max(r.relative, unevenNoise*tail*relative)
 	}
 }
 

@@ -12,6 +12,16 @@ import (
 // minRows is the fewest rows that are evidence of a habit, such as one vector or one length.
 const minRows = 10
 
+const (
+	// FewestInClump rows of a sample make a clump, since two equal texts are common. Only the mostClumps commonest are returned.
+	FewestInClump, mostClumps = 3, 100
+	// Two rows are one vector within a squared distance, relative to their norm, of up to widestClump: another processor puts them 4e-5 apart, and
+	// bfloat16 6e-6. Where all rows point nearly one way, it shrinks to clumpShare of their spread, down to narrowestClump.
+	widestClump, narrowestClump, clumpShare = 3e-4, 1e-5, 1e-3
+	// That spread is a high quantile, so that a clump of most rows does not set it.
+	spreadQuantile = 0.95
+)
+
 // A Clump is one vector, up to rounding.
 type Clump struct {
 	centre *sketch.Entry
@@ -39,7 +49,6 @@ func (c Clump) Scaled(scale float64) Clump {
 // commonest first. They are sought in a sample, which holds a vector of 1% of
 // the rows twenty times, and under three times once in two million.
 func Clumps(l *sketch.Ledger, keep func(i int) bool) []Clump {
-	const fewest, most = 3, 100
 	var rows []*sketch.Entry
 	for _, i := range l.Sample(fitRows, func(i int) bool { return l.Directed(i) && keep(i) }) {
 		rows = append(rows, new(*l.At(i)))
@@ -59,28 +68,26 @@ func Clumps(l *sketch.Ledger, keep func(i int) bool) []Clump {
 				taken[m], c.rows = true, c.rows+1
 			}
 		}
-		if c.rows >= fewest {
+		if c.rows >= FewestInClump {
 			found = append(found, c)
 		}
 	}
 	slices.SortStableFunc(found, func(a, b counted) int { return cmp.Compare(b.rows, a.rows) })
-	clumps := make([]Clump, min(most, len(found)))
+	clumps := make([]Clump, min(mostClumps, len(found)))
 	for k := range clumps {
 		clumps[k] = found[k].Clump
 	}
 	return clumps
 }
 
-// sameVector returns the squared distance, relative to their length, within which
-// two rows are one vector. Another processor puts them 4e-5 apart, and bfloat16 6e-6.
-// Where all rows point nearly one way, it shrinks to a thousandth of their spread.
+// sameVector returns the squared distance, relative to their length, within which two rows are one vector.
 func sameVector(l *sketch.Ledger) float64 {
 	var turns []float64
 	rows := l.Sample(fitRows, l.Directed)
 	for k := 1; k < len(rows); k++ {
 		turns = append(turns, l.At(rows[k-1]).Sketch.Turn(&l.At(rows[k]).Sketch))
 	}
-	return max(1e-5, min(3e-4, 1e-3*stats.Quantile(turns, 0.95)))
+	return max(narrowestClump, min(widestClump, clumpShare*stats.Quantile(turns, spreadQuantile)))
 }
 
 // Commonest returns the rows of each vector that at least ten hold, the commonest

@@ -9,6 +9,15 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
+const (
+	// All but rimShare of the rows lie inside the cone, and all but shortShare fill the values that nearly every row does.
+	rimShare, shortShare = 0.01, 0.02
+	// Rounding leaves a few last values 0, so a row ends early only if it fills under endShare of those, less endSlack.
+	endShare, endSlack = 0.9, 4
+	// A new subject can lie just outside the range of norms, but not oddNorm times outside.
+	oddNorm = 3
+)
+
 // Habits are the bounds within which some sound rows keep. Other rows of the same model keep within them too.
 type Habits struct {
 	Shortest, Longest float64
@@ -34,9 +43,9 @@ func FitHabits(l *sketch.Ledger, keep func(i int) bool) Habits {
 	for _, i := range rows {
 		along = append(along, h.along(l.At(i)))
 	}
-	h.Shortest, h.Longest, h.rim = stats.Quantile(lengths, 0), stats.Quantile(lengths, 1), stats.Quantile(along, 0.01)
+	h.Shortest, h.Longest, h.rim = stats.Quantile(lengths, 0), stats.Quantile(lengths, 1), stats.Quantile(along, rimShare)
 	if !l.Sparse {
-		h.end = 0.9*stats.Quantile(ends, 0.02) - 4
+		h.end = endShare*stats.Quantile(ends, shortShare) - endSlack
 	}
 	return h
 }
@@ -49,9 +58,8 @@ func (h *Habits) along(e *sketch.Entry) float64 {
 
 // OddLength reports whether a row is three times too long or too short, or was normalised where the others were not.
 func (h *Habits) OddLength(e *sketch.Entry) bool {
-	const room = 3
 	normalised := math.Abs(e.Length-1) < sameLength && h.OutOfRange(e)
-	return e.Directed() && (normalised || e.Length > room*h.Longest || room*e.Length < h.Shortest)
+	return e.Directed() && (normalised || e.Length > oddNorm*h.Longest || oddNorm*e.Length < h.Shortest)
 }
 
 // OutOfRange reports whether a row is longer or shorter than any of the others, by more than rounding.

@@ -27,6 +27,10 @@ const (
 	// one length. OtherLength is ten times that, and far below any real mistake.
 	sameLength, otherLength = 0.005, 0.05
 
+	// A spike holds spikeShare of the rows near it. It is the set's norm if equalShare of all the rows have it;
+	// or unitShare, at a norm of 1, which only normalising gives, unless the rows are counts.
+	spikeShare, equalShare, unitShare = 0.9, 0.75, 0.1
+
 	// Rows dwarf the rest if they are over dwarfs times the median length, where public
 	// sets reach 3.2, and also over apart times the next length down. A heavy tail has no such gap,
 	// but if it runs past extreme times the median, its rows over a tenth of that count.
@@ -49,13 +53,12 @@ func FitLengths(l *sketch.Ledger) Lengths {
 	// Lengths are equal if they form a spike, and not merely the top of a narrow hill.
 	spike := func(centre, least float64) bool {
 		in := share(centre, sameLength)
-		return len(lengths) >= minRows && in >= least && in >= 0.9*share(centre, otherLength/2)
+		return len(lengths) >= minRows && in >= least && in >= spikeShare*share(centre, otherLength/2)
 	}
 	switch {
-	case l.Step != 1 && spike(1, 0.1):
-		// Only normalising gives this length, so far fewer rows are evidence. Counts have it by chance.
+	case l.Step != 1 && spike(1, unitShare):
 		fit.Usual, fit.Equal = 1, true
-	case spike(fit.Usual, 0.75):
+	case spike(fit.Usual, equalShare):
 		fit.Equal = true
 	}
 	return fit

@@ -10,6 +10,19 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
+const (
+	// The largest cosine that chance gives is under chanceCosine/√p.
+	chanceCosine = 5
+	// The limits also stay under these shares of what is usual, so that rows which are all like random ones are not all outliers.
+	nearestShare, energyShare = 0.7, 0.2
+	// What is usual is the upper quartile, which stays so until three rows in four are outliers.
+	usualQuantile = 0.75
+	// The fringe reaches fringeWidth times the limit on the largest cosine.
+	fringeWidth = 1.5
+	// Nearly every sound row is close enough to one of firstRows, which spares it the rest.
+	firstRows = 48
+)
+
 // A Cloud is a sample of a set's directions, against which a row can be told from a random vector.
 //
 // A random direction in p dimensions has cosines of deviation 1/√p with any rows:
@@ -36,14 +49,12 @@ func NewCloud(rows [][]float64) *Cloud {
 	for i := range n {
 		nearest[i], energy[i] = closeness(cosines.RawRowView(i))
 	}
-	// The limits also stay well under what is usual, so that rows which are all like
-	// random ones are not all strays. The upper quartile stays usual until three in four are.
-	c.nearest = min(5/math.Sqrt(float64(p)), 0.7*stats.Quantile(slices.Clone(nearest), 0.75))
-	c.energy = 0.2 * stats.Quantile(slices.Clone(energy), 0.75)
+	c.nearest = min(chanceCosine/math.Sqrt(float64(p)), nearestShare*stats.Quantile(slices.Clone(nearest), usualQuantile))
+	c.energy = energyShare * stats.Quantile(slices.Clone(energy), usualQuantile)
 	for i := range n {
 		if c.stray(nearest[i], energy[i]) {
 			c.Strays = append(c.Strays, i)
-		} else if nearest[i] < 1.5*c.nearest {
+		} else if nearest[i] < fringeWidth*c.nearest {
 			c.Fringe++
 		}
 	}
@@ -67,8 +78,7 @@ func closeness(cosines []float64) (nearest, energy float64) {
 // Among lists the strays among some rows.
 func (c *Cloud) Among(x mat.Matrix) (strays []int) {
 	all := directionsOf(rowsOf(x))
-	// Nearly every sound row is close enough to one of the first few, which spares it the rest.
-	first := cosinesBetween(all, c.rows[:min(len(c.rows), 48)])
+	first := cosinesBetween(all, c.rows[:min(len(c.rows), firstRows)])
 	var suspects []direction
 	var numbers []int
 	for i, d := range all {
