@@ -26,6 +26,7 @@ type record struct {
 	ID     string    `json:"id"`
 	Label  string    `json:"label"`
 	Vector []float64 `json:"embedding"`
+	Text   string    `json:"text,omitempty"`
 }
 
 type corpus []record
@@ -42,7 +43,7 @@ func noise(rng *rand.Rand, mean float64) []float64 {
 func sound(rows int) corpus {
 	rng, c := seed.Rand(1, "sound"), make(corpus, rows)
 	for i := range c {
-		c[i] = record{fmt.Sprint("doc-", i), []string{"ham", "spam"}[i%2], noise(rng, 2.5+float64(i%2)/2)}
+		c[i] = record{fmt.Sprint("doc-", i), []string{"ham", "spam"}[i%2], noise(rng, 2.5+float64(i%2)/2), ""}
 		if i%100 == 99 {
 			c[i].Vector = c[rng.IntN(i)].Vector
 		}

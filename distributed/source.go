@@ -100,19 +100,34 @@ func (s *source) Pick(ctx context.Context, rows [][]int, take func(summary.Row))
 }
 
 func (s *source) Sift(ctx context.Context, sieve summary.Sieve) (rows []int, err error) {
-	offset := 0
-	err = s.everywhere(ctx, sifting{sieve}, func(p *pass) error {
+	first := s.firstRows()
+	err = s.again(ctx, sifting{sieve}, func(shard int, value []byte) error {
+		picked, err := decode[[]int](value)
+		for _, row := range *picked {
+			rows = append(rows, first[shard]+row)
+		}
+		return err
+	})
+	return rows, err
+}
+
+// again does some work on every shard, which must be as it was counted, and gives take the results in order.
+func (s *source) again(ctx context.Context, w work, take func(shard int, value []byte) error) error {
+	return s.everywhere(ctx, w, func(p *pass) error {
 		return p.each(ctx, func(shard int, r *result) error {
 			if r.Seen != s.counted[shard] {
 				return fmt.Errorf("%s has changed since it was read", s.shards[shard].Path)
 			}
-			picked, err := decode[[]int](r.Value)
-			for _, row := range *picked {
-				rows = append(rows, offset+row)
-			}
-			offset += r.Seen.Rows
-			return err
+			return take(shard, r.Value)
 		})
 	})
-	return rows, err
+}
+
+// firstRows returns the number of each shard's first row.
+func (s *source) firstRows() []int {
+	first := make([]int, len(s.counted))
+	for i := 1; i < len(first); i++ {
+		first[i] = first[i-1] + s.counted[i-1].Rows
+	}
+	return first
 }

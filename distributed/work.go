@@ -15,7 +15,7 @@ import (
 
 // Whatever travels between processes is known there by the name that it is given here.
 func init() {
-	for _, w := range []work{counting{}, picking{}, sifting{}, surveying{}, searching{}, searchingExactly{}} {
+	for _, w := range []work{counting{}, picking{}, sifting{}, scoring{}, surveying{}, searching{}, searchingExactly{}} {
 		gob.Register(w)
 	}
 	gob.Register(&outlier.Cloud{})
@@ -66,7 +66,7 @@ func scanOf(rows generators.Source) summary.Scan {
 }
 
 func censusRow(r *generators.Row) summary.Row {
-	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group}
+	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group, Text: r.Text}
 }
 
 type searchingExactly struct{ Exact search.Exact }
