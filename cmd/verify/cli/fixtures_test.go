@@ -78,6 +78,7 @@ func writeFixtures(dir string) error {
 		"cut.npy":    npy.Matrix(set.X)[:1000],
 		"labels.txt": []byte(strings.Join(set.Labels, "\n")),
 		"ids.txt":    []byte(strings.Join(numbered("doc-", len(set.Labels)), "\n")),
+		"texts.txt":  []byte(strings.Join(numbered("text ", len(set.Labels)), "\n")),
 		"short.txt":  []byte(strings.Join(set.Labels[1:], "\n")),
 		"glove.txt":  table.Bytes(),
 		"corpus.txt": corpus.Bytes(),

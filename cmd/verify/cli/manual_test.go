@@ -62,7 +62,7 @@ func TestManual(t *testing.T) {
 		}
 		manual = append(manual, p)
 	}
-	for _, name := range []string{"", "all", "theory", "data", "words", "predict", "search", "compress", "figures", "inspect", "sample", "explain"} {
+	for _, name := range []string{"", "all", "theory", "data", "history", "words", "predict", "search", "compress", "figures", "inspect", "sample", "explain"} {
 		_, examples, _ := strings.Cut(verify(t, strings.Fields(name+" --help")...).stdout, "Examples:")
 		if len(commandsIn(examples)) == 0 {
 			t.Errorf("verify %s --help has no example", name)
@@ -130,6 +130,8 @@ func inputsOf(c command) (files []string, slow bool) {
 		return nil, true
 	case *dataCommand:
 		return slices.Concat(c.Files, c.Reference, c.Own.Search.Queries, c.Own.ReferenceQueries, c.File.Labels), false
+	case *historyCommand:
+		return []string{c.Dir}, false
 	case *wordsCommand:
 		return []string{c.Table, c.Corpus.Docs}, c.Corpus.Docs == ""
 	case *predictCommand:
