@@ -11,10 +11,12 @@ const panelBytes = 128
 
 // panelKernels generates the routines of package f32 that set rows against a panel.
 func panelKernels() {
-	for _, b := range []block{{"AVX2", 6, 32, ymm}, {"AVX512", 12, 64, zmm}} {
+	narrow, wide := block{"AVX2", 6, 32, ymm}, block{"AVX512", 12, 64, zmm}
+	for _, b := range []block{narrow, wide} {
 		b.product()
 		b.fixedProduct()
 	}
+	narrow.nibbleProduct()
 	nearest()
 	agreeAVX2()
 	agreeAVX512()

@@ -14,39 +14,50 @@ type block struct {
 	vector      func() reg.VecVirtual
 }
 
-// sums generates the loop over the depth, in which add takes 32 bits of a row and a vector of b.
+// entries returns where the k-th 32 bits of row i of a are, and the pointers to advance.
 // Only b is packed: the rows of a are read where they lie, three from each pointer.
-func (t block) sums(add func(left, right, sum reg.VecVirtual)) []reg.VecVirtual {
-	depth, down, b := integer("depth"), integer("down"), integer("b")
+func (t block) entries() (entry func(i, k int) operand.Mem, triples []reg.Register) {
+	down := integer("down")
 	build.SHLQ(operand.U8(2), down)
-	triples := []reg.Register{integer("a")}
+	triples = []reg.Register{integer("a")}
 	for len(triples) < t.rows/3 {
 		next := build.GP64()
 		build.LEAQ(operand.Mem{Base: triples[len(triples)-1], Index: down, Scale: 2}, next)
 		build.ADDQ(down, next)
 		triples = append(triples, next)
 	}
-	entry := func(i, k int) operand.Mem {
+	return func(i, k int) operand.Mem {
 		if i%3 == 0 {
 			return at(triples[i/3], 4*k)
 		}
 		return operand.Mem{Base: triples[i/3], Index: down, Scale: uint8(i % 3), Disp: 4 * k}
+	}, triples
+}
+
+// step calls add for the k-th 32 bits of each row and each vector of b, with the number of their sum.
+func (t block) step(entry func(i, k int) operand.Mem, b reg.Register, k int, add func(left, right reg.VecVirtual, slot int)) {
+	right := [2]reg.VecVirtual{t.vector(), t.vector()}
+	for j := range right {
+		build.VMOVUPS(at(b, k*panelBytes+j*t.width), right[j])
 	}
+	for i := range t.rows {
+		left := t.vector()
+		build.VBROADCASTSS(entry(i, k), left)
+		for j := range right {
+			add(left, right[j], 2*i+j)
+		}
+	}
+}
+
+// sums generates the loop over the depth.
+func (t block) sums(add func(left, right, sum reg.VecVirtual)) []reg.VecVirtual {
+	depth, b := integer("depth"), integer("b")
+	entry, triples := t.entries()
 	sums := cleared(2*t.rows, t.vector)
 	steps := func(count int) func() {
 		return func() {
 			for k := range count {
-				right := [2]reg.VecVirtual{t.vector(), t.vector()}
-				for j := range right {
-					build.VMOVUPS(at(b, k*panelBytes+j*t.width), right[j])
-				}
-				for i := range t.rows {
-					left := t.vector()
-					build.VBROADCASTSS(entry(i, k), left)
-					for j := range right {
-						add(left, right[j], sums[2*i+j])
-					}
-				}
+				t.step(entry, b, k, func(left, right reg.VecVirtual, slot int) { add(left, right, sums[slot]) })
 			}
 			advance(4*count, triples...)
 			advance(panelBytes*count, b)
@@ -91,66 +102,4 @@ func (t block) fixedProduct() {
 		}
 	}
 	leave()
-}
-
-// nearest generates, for each lane, the first centroid with the highest score. A centroid is a
-// bias and then its values. Two are taken at a time, so that each load of the panel serves twice.
-func nearest() {
-	function("nearestAVX2", "func(count, depth int, centroids, panel *float32, best *int32)")
-	count, first, best, size := integer("count"), integer("centroids"), integer("best"), integer("depth")
-	build.LEAQ(operand.Mem{Index: size, Scale: 4, Disp: 4, Base: zeroed()}, size)
-	number, zero := zeroed(), cleared(1, ymm)[0]
-	var highest [4]reg.VecVirtual
-	for j := range highest {
-		highest[j] = repeated(0xff800000) // −∞
-		build.VMOVUPS(zero, at(best, 32*j))
-	}
-	loop("pair", count, 2, func() {
-		both := [2]operand.Mem{at(first, 0), {Base: first, Index: size, Scale: 1}}
-		var sums [2][4]reg.VecVirtual
-		for c := range sums {
-			for j := range sums[c] {
-				sums[c][j] = build.YMM()
-				build.VBROADCASTSS(both[c], sums[c][j])
-			}
-		}
-		depth, panel := integer("depth"), integer("panel")
-		loop("value", depth, 1, func() {
-			advance(4, first)
-			values := [2]reg.VecVirtual{build.YMM(), build.YMM()}
-			for c, value := range values {
-				build.VBROADCASTSS(both[c], value)
-			}
-			for j := range highest {
-				x := load(panel, 32*j)
-				for c, value := range values {
-					build.VFMADD231PS(x, value, sums[c][j])
-				}
-			}
-			advance(panelBytes, panel)
-		})
-		build.LEAQ(both[1].Offset(4), first)
-		for c := range sums {
-			this := build.YMM()
-			build.VMOVD(number.As32(), this.AsX())
-			build.VPBROADCASTD(this.AsX(), this)
-			for j, sum := range sums[c] {
-				// Numbers only rise, so the greatest that ever won is the winner.
-				won := build.YMM()
-				build.VCMPPS(operand.U8(1), sum, highest[j], won) // highest < sum
-				build.VMAXPS(highest[j], sum, highest[j])
-				build.VPAND(this, won, won)
-				build.VPMAXSD(at(best, 32*j), won, won)
-				build.VMOVUPS(won, at(best, 32*j))
-			}
-			build.INCQ(number)
-		}
-	})
-	leave()
-}
-
-func zeroed() reg.GPVirtual {
-	r := build.GP64()
-	build.XORQ(r, r)
-	return r
 }

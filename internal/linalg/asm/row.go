@@ -24,6 +24,7 @@ func rowKernels() {
 	})
 	subtract()
 	fix()
+	nibbles()
 	narrow()
 	scale()
 	half()
@@ -63,6 +64,11 @@ func fastSum(name string, add func(x reg.VecVirtual, y operand.Mem, sum reg.VecV
 	function(name, "func(n int, x, y *float32) float32")
 	x, y, sums := integer("x"), integer("y"), zeros()
 	each(func(offset int) { add(load(x, offset), at(y, offset), sums[offset/32]) }, x, y)
+	returnSingle(sums)
+}
+
+// returnSingle returns the total of some float32 sums.
+func returnSingle(sums [4]reg.VecVirtual) {
 	build.VADDPS(sums[1], sums[0], sums[0])
 	build.VADDPS(sums[3], sums[2], sums[2])
 	build.VADDPS(sums[2], sums[0], sums[0])

@@ -17,6 +17,9 @@ func productAVX512(depth int, a *float32, down int, b *float32, c *float32, stri
 func fixedProductAVX512(depth int, a *int16, down int, b *int16, rowUnits *float32, laneUnits *float32, c *float32)
 
 //go:noescape
+func nibbleProductAVX2(depth int, a *uint8, down int, b *int8, units *float32, shifts *float32, c *float32)
+
+//go:noescape
 func nearestAVX2(count int, depth int, centroids *float32, panel *float32, best *int32)
 
 //go:noescape
@@ -45,6 +48,9 @@ func subtractAVX2(n int, y *float32, x *float32, dst *float32)
 
 //go:noescape
 func fixAVX2(n int, by *float32, x *float32, dst *int16)
+
+//go:noescape
+func nibblesAVX2(n int, low *float32, gap *float32, x *float32, dst *uint8) float32
 
 //go:noescape
 func narrowAVX2(n int, scale float64, x *float64, dst *float32)

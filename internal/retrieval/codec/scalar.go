@@ -40,6 +40,14 @@ func (s *scalar) rows(to, from *View, m Metric) {
 	to.mapRows(from, m, func(dst, row []float32) { f32.RoundLevels(dst, row, s.Low, s.Gap) })
 }
 
+// Grid returns the levels of a stage that rounds to 16 of them.
+func (s *Stage) Grid() (grid f32.Grid, ok bool) {
+	if q, ok := s.Coder.(*scalar); ok && q.Levels == 16 {
+		return f32.Grid{Low: q.Low, Gap: q.Gap}, true
+	}
+	return grid, false
+}
+
 // rawCodes is the int8 of sentence-transformers. Each dimension has a range of its own, and the codes
 // are scored as they are, so every dimension counts alike and the middle of its range becomes 0.
 type rawCodes struct{ Low, Gap []float32 }

@@ -13,6 +13,8 @@ type View struct {
 	Rows f32.Matrix
 	Bits f32.Bits
 	Bias []float64
+	// Short is set on unit queries whose products are summed in float32, as an engine sums them.
+	Short bool
 
 	centred f32.Matrix
 }
@@ -22,6 +24,9 @@ type Views []View
 
 // Score returns how near row j of rows is to query i of v: the higher, the nearer.
 func (v *View) Score(i int, rows *View, j int) float64 {
+	if v.Short {
+		return float64(f32.FastDot(v.Rows.Row(i), rows.Rows.Row(j))) + v.Bias[i] + rows.Bias[j]
+	}
 	if v.Bits.Words == 0 {
 		return f32.Dot(v.Rows.Row(i), rows.Rows.Row(j)) + v.Bias[i] + rows.Bias[j]
 	}
@@ -102,6 +107,7 @@ func (p *Plan) Queries(queries f32.Matrix) Views {
 			}
 			code(&view, &v[s.Parent], p.Metric)
 		}
+		view.Short = p.Metric == Cosine && (s.Rounds() || s.is(reduces))
 		v = append(v, view)
 	}
 	return v

@@ -35,9 +35,12 @@ type gate struct {
 func newSearcher(plan *codec.Plan, queries f32.Matrix, sizes Sizes, folds int) *searcher {
 	s := &searcher{plan: plan, queries: plan.Queries(queries)}
 	for i, stage := range plan.Stages {
-		if stage.Rounds() {
+		switch grid, coarse := stage.Grid(); {
+		case coarse && f32.HasNibbles():
+			s.packed = append(s.packed, s.packed[stage.Parent].onGrid(&s.queries[i], grid))
+		case stage.Rounds():
 			s.packed = append(s.packed, s.packed[stage.Parent])
-		} else {
+		default:
 			s.packed = append(s.packed, pack(&s.queries[i], stage.Binary()))
 		}
 	}
@@ -74,6 +77,9 @@ func (s *searcher) newWorker(rows int) *worker {
 				v.parent = &w.sieves[stage.Parent]
 			}
 			v.allocate(rows, stage.Dims)
+			if grid, _ := stage.Grid(); s.packed[i].nibbles != nil {
+				v.nibbles, v.coarse = grid.NewNibbles(rows), make([]float32, rows)
+			}
 			w.stages = append(w.stages, i)
 		}
 	}
@@ -84,7 +90,7 @@ func (w *worker) search(b *block) {
 	w.block, w.rows[0].Rows, w.masks = b, b.rows, w.masks[:b.rows.Rows]
 	w.plan.Encode(w.rows)
 	for _, stage := range w.stages {
-		w.sieves[stage].load(&w.rows[stage], &w.rows[w.plan.Stages[stage].Parent], w.packed[stage].centre)
+		w.sieves[stage].load(&w.rows[stage], &w.rows[w.plan.Stages[stage].Parent], w.packed[stage].centre, w.queries[stage].Short)
 	}
 	for panel := range w.gates[b.fold] {
 		for _, stage := range w.stages {
@@ -96,7 +102,7 @@ func (w *worker) search(b *block) {
 	w.folds[b.fold].Rows += b.rows.Rows
 }
 
-// sift updates a stage's lists for one panel of queries.
+// sift updates a stage's lists for one panel of queries, by the cheapest product that leaves few rows to score.
 func (w *worker) sift(stage, panel int) {
 	v, q := &w.sieves[stage], &w.packed[stage]
 	bound := f32.Bound{Bias: v.bias, Slack: v.borrowed, Weight: &q.norms[panel]}
@@ -104,6 +110,12 @@ func (w *worker) sift(stage, panel int) {
 	if v.parent != nil && v.parent.own && w.admit(stage, panel, bound, v.parent.products, len(w.masks)) {
 		v.own = false
 		return
+	}
+	if v.coarse != nil {
+		q.nibbles[panel].Mul(v.products, v.nibbles)
+		if w.admit(stage, panel, f32.Bound{Bias: v.bias, Slack: v.coarse, Weight: &q.nibbles[panel].Errors}, v.products, len(w.masks)) {
+			return
+		}
 	}
 	if v.binary {
 		q.bits[panel].Agree(v.products, w.rows[stage].Bits)

@@ -14,7 +14,9 @@ import (
 type packedQueries struct {
 	bits   []f32.BitPanel
 	panels []f32.FixedPanel
-	centre []float32
+	// nibbles is set for a stage whose rows lie on a grid, if the processor can make use of that.
+	nibbles []f32.NibblePanel
+	centre  []float32
 	// norms holds ‖q − c‖ by panel and lane, and bias the query's own bias plus qᵀc.
 	norms [][f32.Lanes]float32
 	bias  []float64
@@ -38,6 +40,16 @@ func pack(view *codec.View, binary bool) packedQueries {
 	return q
 }
 
+// onGrid returns the queries for a stage that rounds the rows to a grid.
+func (q packedQueries) onGrid(view *codec.View, grid f32.Grid) packedQueries {
+	centred := f32.New(view.Rows.Rows, view.Rows.Cols)
+	for i := range centred.Rows {
+		f32.Subtract(centred.Row(i), view.Rows.Row(i), q.centre)
+	}
+	q.nibbles = grid.Pack(centred, q.centre)
+	return q
+}
+
 // A sieve holds a block of rows as one stage sees them, their products with one panel, and what bounds their scores.
 type sieve struct {
 	// codecs lists those that end at the stage.
@@ -47,6 +59,7 @@ type sieve struct {
 	parent *sieve
 
 	fixed    f32.Fixed
+	nibbles  f32.Nibbles
 	centred  []float32
 	products []float32
 	// own is set if products is filled, and not left to the parent's.
@@ -54,6 +67,8 @@ type sieve struct {
 	// bias is the row's own plus cᵀ(x − c), rounded up. Times the query's norm, slack bounds
 	// the error of the stage's own product, and borrowed that of its parent's.
 	bias, slack, borrowed []float32
+	// coarse is the slack of the product of nibbles, if there is one.
+	coarse []float32
 }
 
 func (v *sieve) allocate(rows, dims int) {
@@ -68,19 +83,26 @@ func (v *sieve) allocate(rows, dims int) {
 const epsilon = 0x1p-22
 
 // load takes a block. By Cauchy–Schwarz, a row that rounding moves from x to z changes its product by at most ‖q − c‖·‖z − x‖.
-func (v *sieve) load(view, unrounded *codec.View, centre []float32) {
+func (v *sieve) load(view, unrounded *codec.View, centre []float32, short bool) {
 	if v.binary {
 		return
 	}
-	v.fixed.Rows = view.Rows.Rows
+	v.fixed.Rows, v.nibbles.Rows = view.Rows.Rows, view.Rows.Rows
 	share, reach := f32.FixedError(len(centre)), f32.Norm(centre)
+	summed := 0.0 // the error of a score that is summed in float32, over the norm of the row
+	if short {
+		summed = float64(len(centre)+8) * epsilon / 4
+	}
 	for i := range view.Rows.Rows {
 		f32.Subtract(v.centred, view.Rows.Row(i), centre)
 		norm := v.fixed.Set(i, v.centred)
 		bias := view.Bias[i] + f32.Dot(centre, v.centred)
 		// The margin covers the rounding of x − c, of the bias, and of the float64 sums of a score.
-		v.bias[i] = narrowed(bias + epsilon*(math.Abs(bias)+reach*(norm+epsilon*reach)))
+		v.bias[i] = narrowed(bias + epsilon*(math.Abs(bias)+reach*(norm+epsilon*reach)) + summed*(norm+reach))
 		v.slack[i] = float32(share * norm)
+		if v.coarse != nil {
+			v.coarse[i] = v.nibbles.Set(i, view.Rows.Row(i))
+		}
 		if v.parent != nil {
 			v.borrowed[i] = v.parent.slack[i] + float32((1+epsilon)*f32.Distance(view.Rows.Row(i), unrounded.Rows.Row(i)))
 		}
