@@ -44,6 +44,14 @@ func (r recalls) forecast() bool { return r[0].Predicted == nil && !r.relevance(
 // relevance reports whether the values are not recalls, but the nDCG lost.
 func (r recalls) relevance() bool { return r[0].ID == "compress/ndcg-lost" }
 
+// confidence returns the level of the intervals.
+func (r recalls) confidence() string {
+	if r.forecast() {
+		return "95%"
+	}
+	return "99%"
+}
+
 // corpus says which rows the recalls are for.
 func (r recalls) corpus() string {
 	if r.forecast() {
@@ -77,7 +85,7 @@ func (r recalls) section(k int, factors []int) section {
 		s.Title, s.Kind, value = fmt.Sprintf("nDCG@%d lost, %s", k, r.corpus()), fmt.Sprintf("nDCG@%d", k), "lost"
 	}
 	for _, factor := range factors {
-		s.Columns = append(s.Columns, fmt.Sprintf("%s ×%d", value, factor), "(99%)", "law")
+		s.Columns = append(s.Columns, fmt.Sprintf("%s ×%d", value, factor), "("+r.confidence()+")", "law")
 	}
 	for _, m := range r.byEngine() {
 		column := slices.Index(factors, m.Rescore)
@@ -117,7 +125,7 @@ func (v *Report) recallCards() (cards []card) {
 	for i, r := range slices.DeleteFunc(v.recalls(), recalls.relevance) {
 		cards = append(cards, card{
 			Name: display.Text(r[0].ID), Anchor: fmt.Sprint("recall-", i+1), Plot: template.HTML(chart.Inline(r.plot(s))),
-			Claim: "Each codec's recall, with its 99% interval. No codec is both smaller and better than one on the frontier.",
+			Claim: "Each codec's recall, with its " + r.confidence() + " interval. No codec is both smaller and better than one on the frontier.",
 		})
 	}
 	return cards

@@ -1,7 +1,7 @@
 // Evalforecast compares the forecasts of "verify compress" with the recall that is
 // measured on a whole corpus, and prints a row of the table in docs/compress.md:
 //
-//	evalforecast [-seed N] [-pilot ROWS] [-pilots N] [-each] [CORPUS [QUERIES]]
+//	evalforecast [-seed N] [-pilot ROWS] [-pilots N] [-codec NAME]... [-each] [CORPUS [QUERIES]]
 //
 // Without files, the corpus is the bundled sample's word vectors.
 package main
@@ -25,10 +25,14 @@ func main() {
 	flag.Uint64Var(&s.seed, "seed", 1, "seed of the pilots and the codecs")
 	flag.IntVar(&s.pilotRows, "pilot", 0, "rows of a pilot (default: an eighth of the corpus)")
 	flag.IntVar(&s.pilots, "pilots", 10, "how many pilots to draw")
+	flag.Func("codec", "a codec to forecast; repeat it for more (default: the default codecs)", func(name string) error {
+		s.codecs = append(s.codecs, name)
+		return nil
+	})
 	each := flag.Bool("each", false, "add a line for each codec and rescoring factor")
 	flag.Parse()
 	if flag.NArg() > 2 || s.pilots < 1 || s.pilotRows < 0 {
-		log.Fatal("usage: evalforecast [-seed N] [-pilot ROWS] [-pilots N] [-each] [CORPUS [QUERIES]]")
+		log.Fatal("usage: evalforecast [-seed N] [-pilot ROWS] [-pilots N] [-codec NAME]... [-each] [CORPUS [QUERIES]]")
 	}
 	ctx := context.Background()
 	if err := s.load(ctx, flag.Arg(0), flag.Arg(1)); err != nil {

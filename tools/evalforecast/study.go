@@ -13,10 +13,11 @@ import (
 	"example.com/embedverify/internal/stats/seed"
 )
 
-// A study forecasts every default codec from random pilots of one corpus.
+// A study forecasts some codecs, or the default ones, from random pilots of one corpus.
 type study struct {
 	seed              uint64
 	pilotRows, pilots int
+	codecs            []string
 	// Without queries, up to 1,000 rows leave the corpus to serve as them.
 	corpus, queries [][]float64
 }
@@ -73,7 +74,7 @@ func (s *study) search(ctx context.Context, rows [][]float64, sizes []int) (map[
 	if err != nil {
 		return nil, err
 	}
-	settings := checks.Settings{Seed: s.seed, Search: checks.Search{Rows: sizes}}
+	settings := checks.Settings{Seed: s.seed, Search: checks.Search{Codecs: s.codecs, Rows: sizes}}
 	out, err := checks.Run(ctx, list, settings, checks.Input{Corpus: &checks.Corpus{Rows: corpus, Queries: queries}})
 	if err != nil {
 		return nil, err

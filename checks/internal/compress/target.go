@@ -22,7 +22,7 @@ var _ = check.Register(check.Check{
 		Claim: "A codec keeps the recall that --min-recall asks for.",
 		Method: "Every query is searched exactly over the whole corpus, as it is and as each codec decodes it. Recall is the share of a query's " +
 			"true k nearest that are among the codec's best k × rescore. Its interval is over the queries. The error is the shortfall below " +
-			"--min-recall; with --rows, that of the forecast for the largest corpus. Each codec that --codec names must reach the minimum with " +
+			"--min-recall; with --rows, that of the forecast for the largest corpus, whose interval is one of 95%. Each codec that --codec names must reach the minimum with " +
 			"one of the rescoring factors. If none is named, any one of the default codecs may. Without a minimum, recall is only measured.",
 		Tolerance: "None: the minimum is yours. Against a baseline, a recall is worse if it falls by over a point, and clear of the old interval.",
 		Failure: "Searches would lose more neighbours than you allow. A PASS is for exact search with queries like these: " +

@@ -41,6 +41,9 @@ func (s *Stage) Binary() bool { return s.is(hashes) }
 // Rounds reports whether the stage only moves its parent's rows, and keeps its queries.
 func (s *Stage) Rounds() bool { return s.is(rounds) }
 
+// Quantises reports whether the stage is a scalar or a product quantiser: one that neither reduces nor keeps only signs.
+func (s *Stage) Quantises() bool { return s.Coder != nil && !s.is(reduces) && s.kind().bits != 1 }
+
 func (s *Stage) fitted() bool {
 	_, ok := s.Coder.(fitter)
 	return ok

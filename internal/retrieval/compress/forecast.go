@@ -14,11 +14,11 @@ func (s *Study) Forecasts(codec, rescore int, sizes []int) []stats.Estimate {
 		return nil
 	}
 	pilot := forecast.Pilot{
-		Rows: s.Rows, K: s.K, Rescore: rescore, Recall: s.Recall(codec, rescore),
+		Rows: s.Rows, K: s.K, Rescore: rescore, Recall: s.Recall(codec, rescore), Rounding: s.law.rounding[codec],
 		Recalls: func(parts, k, found int) []float64 { return meanRecalls(s.parts[parts], codec, k, found) },
 	}
 	if quarter := s.quarterStep(codec); quarter > 0 {
-		pilot.Widening, pilot.Rounding = s.plan.Step(codec, search.Joined(s.ranges))/quarter, s.law.rounding[codec]
+		pilot.Widening = s.plan.Step(codec, search.Joined(s.ranges)) / quarter
 	}
 	if r, vectors := s.refit, s.Codecs[codec].Trained(); vectors > 0 {
 		pilot.Training = &forecast.Training{

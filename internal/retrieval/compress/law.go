@@ -20,7 +20,7 @@ const lawQueries = 2000
 type law struct {
 	corpus *errorlaw.Corpus
 	noises [][]float64 // by codec and query
-	// rounding holds the share of each codec's variance that comes from a last step that rounds.
+	// rounding holds the share of each codec's variance that comes from a last step that quantises.
 	rounding []float64
 }
 
@@ -52,7 +52,7 @@ func newLaw(ctx context.Context, job *search.Job, sample f32.Matrix, state *sear
 	return l, parallel.For(ctx, len(ends), func(_, c int) error {
 		l.noises[c] = corpus.Noises(vectors(ends[c]))
 		// Only a forecast needs the share. The comparison leaves it at 0 for 0/0 and ∞/∞ too.
-		if last := job.Plan.Stages[ends[c]]; last.Rounds() && job.Folds > 1 {
+		if last := job.Plan.Stages[ends[c]]; last.Quantises() && job.Folds > 1 {
 			if ratio := floats.Sum(corpus.Noises(vectors(last.Parent))) / floats.Sum(l.noises[c]); ratio < 1 {
 				l.rounding[c] = 1 - ratio*ratio
 			}
