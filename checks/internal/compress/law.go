@@ -78,12 +78,13 @@ func (t trial) against(predicted []float64) check.Finding {
 	return f
 }
 
-// control returns the comparison with a law whose deviation is too large, for the codec that loses most.
+// control returns the comparison with a law whose deviation is too large, for the codec that shows it best.
 // The factor is the least that moves the prediction by two tolerances and the interval's width:
 // less could not be told from a sound law, which may itself be a tolerance away.
 func (s *study) control(ctx context.Context, tolerance float64) (check.Finding, error) {
 	const greatest = 32 // powers of √2, which take float16 to less than a bit
-	lossy := func(c int) float64 { return math.Abs(stat.Mean(s.trials[c][0].predicted, nil) - 0.8) }
+	const telling = 0.8 // a recall that has room to fall, and falls steeply with the deviation
+	lossy := func(c int) float64 { return math.Abs(stat.Mean(s.trials[c][0].predicted, nil) - telling) }
 	c := 0
 	for other := range s.trials {
 		if lossy(other) < lossy(c) {

@@ -49,7 +49,7 @@ type NibblePanel struct {
 func (g Grid) Pack(m Matrix, centre []float32) []NibblePanel {
 	panels := make([]NibblePanel, roundUp(m.Rows, Lanes)/Lanes)
 	for i := range m.Rows {
-		p, lane, largest := &panels[i/Lanes], i%Lanes, 0x1p-110
+		p, lane, largest := &panels[i/Lanes], i%Lanes, leastNorm
 		if lane == 0 {
 			p.values = make([]int8, roundUp(m.Cols, 32)*Lanes)
 		}

@@ -38,7 +38,7 @@ func (v *View) reduced(m Metric) {
 	for i := range v.Rows.Rows {
 		row := v.Rows.Row(i)
 		// A row that has nothing left stays as it is, and scores 0.
-		if norm := f32.Norm(row); norm > 0x1p-126 {
+		if norm := f32.Norm(row); norm > leastNormal {
 			f32.Scale(row, row, float32(1/norm))
 		}
 	}

@@ -17,13 +17,13 @@ type (
 func (*half) rows(to, from *View, m Metric)  { to.mapRows(from, m, f32.RoundHalf) }
 func (*brain) rows(to, from *View, m Metric) { to.mapRows(from, m, f32.RoundBrain) }
 
-// leastGap is the gap of a constant dimension, where every value is at level 0 whatever the gap.
-const leastGap = 0x1p-126
+// leastNormal is the least normal float32. It is the gap of a constant dimension, where every value is at level 0 whatever the gap.
+const leastNormal = 0x1p-126
 
 func gaps(r Range, levels int) []float32 {
 	gap := make([]float32, len(r.Low))
 	for k, low := range r.Low {
-		gap[k] = max((r.High[k]-low)/float32(levels-1), leastGap)
+		gap[k] = max((r.High[k]-low)/float32(levels-1), leastNormal)
 	}
 	return gap
 }
@@ -106,7 +106,7 @@ func (q *oneRange) fit(_ context.Context, t *training) error {
 // rows takes each value x to z, its level's height above the low end l. The product of two
 // vectors is then Σ z·z′, plus the correction Σ l(x − l/2) + (x − l − z)z of each.
 func (q *oneRange) rows(to, from *View, m Metric) {
-	gap := max((q.High-q.Low)/127, leastGap)
+	gap := max((q.High-q.Low)/127, leastNormal)
 	to.mapRows(from, m, func(dst, row []float32) {
 		for k, x := range row {
 			dst[k] = gap * float32(int32((clip(x, q.Low, q.High)-q.Low)/gap+0.5))

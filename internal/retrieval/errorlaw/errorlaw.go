@@ -30,6 +30,8 @@ const (
 	SampleRows = 2048
 	// nearRows of them give a query's deviation to 9%, which averages out over queries.
 	nearRows = 64
+	// In a small sample, only one row in nearShare is near, and no deviation is read off fewer than leastNear.
+	nearShare, leastNear = 8, 8
 )
 
 // Vectors are the queries and a sample of the rows, exact or decoded. A pair
@@ -77,9 +79,9 @@ func NewCorpus(ctx context.Context, v Vectors, best [][]float64, rows int) (*Cor
 	})
 }
 
-// nearest returns the rows with the highest scores: at most an eighth, where that leaves eight.
+// nearest returns the rows with the highest scores.
 func nearest(scores []float64) []int {
-	best := topk.New(min(nearRows, max(8, len(scores)/8)))
+	best := topk.New(min(nearRows, max(leastNear, len(scores)/nearShare)))
 	for row, score := range scores {
 		best.Offer(row, score)
 	}

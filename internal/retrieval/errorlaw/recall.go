@@ -54,8 +54,10 @@ func (f *field) end(noise, rows float64) float64 {
 			break
 		}
 	}
-	low, high = low-5*noise, high+far*noise
-	for step := 0; step < 60 && high-low > noise/16; step++ {
+	// The search ends well within one cell, or when float64 has no more bits to halve.
+	const below, finest, mostSteps = 5, 1.0 / cells, 60
+	low, high = low-below*noise, high+far*noise
+	for step := 0; step < mostSteps && high-low > finest*noise; step++ {
 		if middle := (low + high) / 2; f.above(middle, noise).mean > rows {
 			low = middle
 		} else {

@@ -83,7 +83,8 @@ func (p Pilot) curve(k, found int) (logs []float64, levels []reading, weights []
 	return logs, levels, weights
 }
 
-// probes returns the k whose nearest lie now about where the K nearest will lie after the growth.
+// probes returns the k whose nearest lie now about where the K nearest will lie after the growth,
+// and its next two multiples, which steady the reading.
 func (p Pilot) probes(growth float64) []int {
 	least := min(max(int(math.Round(float64(p.K)/growth)), 1), p.K)
 	return slices.DeleteFunc([]int{least, 2 * least, 3 * least}, func(k int) bool { return k > p.K })

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// trainingRows is how many rows a plan is fitted on, if they take no more than trainingValues.
+	// A plan is fitted on trainingRows, which give 32 to each centroid of a product quantiser, if they take no more than trainingValues (64 MiB).
 	trainingRows, trainingValues = 8192, 16 << 20
-	// Up to heldOut rows, and up to one in heldOutShare, serve as queries if none are given.
+	// Up to heldOut rows, and up to one in heldOutShare, serve as queries if none are given. They give recall to about 2 points.
 	heldOut, heldOutShare = 1000, 5
 )
 

@@ -38,8 +38,9 @@ type stream struct {
 
 // blockRows is how many rows stay in the second cache while the queries go by.
 func (s stream) blockRows() int {
-	const cached = 96 << 10 // values
-	return min(max(cached/s.dims/f32.TileRows, 4), 20) * f32.TileRows
+	// Fewer tiles would not repay the fetch of a panel, and more would let in rows under a stale floor.
+	const cached, leastTiles, mostTiles = 96 << 10, 4, 20
+	return min(max(cached/s.dims/f32.TileRows, leastTiles), mostTiles) * f32.TileRows
 }
 
 // run gives each block to a function that newWorker made. No two calls of one such function overlap.

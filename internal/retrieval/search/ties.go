@@ -36,7 +36,8 @@ func tieMargin(score float64, m codec.Metric) float64 {
 var errAllTie = errors.New("most rows tie for nearest to most queries, so any codec would seem to find them; " +
 	"the rows are copies of one another, or differ by less than float32 can hold, in which case subtract their mean")
 
-// Resolves says why a recall@k would mean nothing, if it would.
+// Resolves says why a recall@k would mean nothing, if it would. Copies are common in a sound corpus,
+// so it takes a majority of the rows, for a majority of the queries.
 func (s *State) Resolves(k int) error {
 	blind := 0
 	for i := range s.Lists {
