@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/compress"
+	"example.com/embedverify/internal/stats"
 	"example.com/embedverify/internal/stats/seed"
 )
 
@@ -25,7 +27,7 @@ type study struct {
 // A trial is one forecast, beside the recall in its pilot and in the whole corpus.
 type trial struct {
 	option       string
-	forecast     checks.Measure
+	forecast     stats.Estimate
 	pilot, truth float64
 }
 
@@ -42,26 +44,29 @@ func (s *study) run(ctx context.Context) (trials []trial, err error) {
 	if s.pilotRows = cmp.Or(s.pilotRows, len(s.corpus)/8); s.pilotRows >= len(s.corpus) {
 		return nil, fmt.Errorf("a pilot must have fewer rows than the corpus's %d", len(s.corpus))
 	}
-	whole, err := s.search(ctx, s.corpus, nil)
+	whole, err := s.search(ctx, s.corpus, false)
 	if err != nil {
 		return nil, err
 	}
 	for range s.pilots {
 		shuffle()
-		pilot, err := s.search(ctx, s.corpus[:s.pilotRows], []int{len(s.corpus)})
+		pilot, err := s.search(ctx, s.corpus[:s.pilotRows], true)
 		if err != nil {
 			return nil, err
 		}
-		for option, forecast := range pilot["compress/forecast"] {
-			trials = append(trials, trial{option, forecast, pilot["compress/recall"][option].Value, whole["compress/recall"][option].Value})
+		for c, name := range pilot.Codecs {
+			for _, r := range pilot.Rescore {
+				forecast := pilot.Forecasts(c, r, []int{len(s.corpus)})[0]
+				trials = append(trials, trial{fmt.Sprintf("%s ×%d", name, r), forecast, pilot.Recall(c, r).Value, whole.Recall(c, r).Value})
+			}
 		}
 	}
 	slices.SortStableFunc(trials, func(a, b trial) int { return strings.Compare(a.option, b.option) })
 	return trials, nil
 }
 
-// search returns the measures by id, and then by codec and rescoring factor.
-func (s *study) search(ctx context.Context, rows [][]float64, sizes []int) (map[string]map[string]checks.Measure, error) {
+// search has the default settings of "verify compress".
+func (s *study) search(ctx context.Context, rows [][]float64, forecast bool) (*compress.Study, error) {
 	corpus, err := generators.FromRows("corpus", rows, generators.Tags{})
 	if err != nil {
 		return nil, err
@@ -70,20 +75,11 @@ func (s *study) search(ctx context.Context, rows [][]float64, sizes []int) (map[
 	if err != nil {
 		return nil, err
 	}
-	list, err := checks.Select(checks.All(), []string{"compress/target"}, nil)
+	codecs, err := codec.ParseAll(s.codecs)
 	if err != nil {
 		return nil, err
 	}
-	settings := checks.Settings{Seed: s.seed, Search: checks.Search{Codecs: s.codecs, Rows: sizes}}
-	out, err := checks.Run(ctx, list, settings, checks.Input{Corpus: &checks.Corpus{Rows: corpus, Queries: queries}})
-	if err != nil {
-		return nil, err
-	}
-	measures := map[string]map[string]checks.Measure{"compress/recall": {}, "compress/forecast": {}}
-	for _, m := range out.Measures {
-		measures[m.ID][fmt.Sprintf("%s ×%d", m.Codec, m.Rescore)] = m
-	}
-	return measures, nil
+	return compress.Run(ctx, corpus, queries, compress.Options{K: 10, Metric: codec.Cosine, Codecs: codecs, Rescore: []int{1, 4}, Forecast: forecast, Seed: s.seed})
 }
 
 // A summary has the forecasts' errors, the mean error of quoting the pilot's recall instead,
@@ -96,7 +92,7 @@ type summary struct {
 func summarise(trials []trial) summary {
 	m, share := summary{count: len(trials)}, 1/float64(len(trials))
 	for _, t := range trials {
-		miss, low, high := math.Abs(t.forecast.Value-t.truth), *t.forecast.Low, *t.forecast.High
+		miss, low, high := math.Abs(t.forecast.Value-t.truth), t.forecast.Low, t.forecast.High
 		m.mean, m.worst = m.mean+share*miss, max(m.worst, miss)
 		m.quoted += share * math.Abs(t.pilot-t.truth)
 		m.width += share * (high - low)

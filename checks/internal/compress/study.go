@@ -11,6 +11,7 @@ import (
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/internal/retrieval/codec"
 	"example.com/embedverify/internal/retrieval/compress"
+	"example.com/embedverify/internal/retrieval/forecast"
 )
 
 // A study is a search of the corpus under every codec, and what follows from it.
@@ -88,9 +89,6 @@ func runStudy(ctx context.Context, p *check.Pass) (*study, error) {
 	return s, nil
 }
 
-// farthest is the greatest growth for which the forecast has been set against a measurement.
-const farthest = 32
-
 func (s *study) describe(p *check.Pass) {
 	prepared.Describe(p, "corpus", s.Corpus)
 	if s.HeldOut == 0 {
@@ -102,8 +100,8 @@ func (s *study) describe(p *check.Pass) {
 	if s.Saturated {
 		p.Warn("some values may pass 65,504, the largest float16, and are clipped to it; try bfloat16")
 	}
-	if sizes := p.Settings.Search.WithDefaults().Rows; len(sizes) > 0 && sizes[len(sizes)-1]/farthest > s.Rows {
+	if sizes := p.Settings.Search.WithDefaults().Rows; len(sizes) > 0 && sizes[len(sizes)-1]/forecast.Farthest > s.Rows {
 		p.Warn(fmt.Sprintf("the forecast is for %s times the rows given, and has been tested up to %d times; go by its interval, which more rows will narrow",
-			display.Count(sizes[len(sizes)-1]/s.Rows), farthest))
+			display.Count(sizes[len(sizes)-1]/s.Rows), forecast.Farthest))
 	}
 }

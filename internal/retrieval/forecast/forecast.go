@@ -52,12 +52,12 @@ func (p Pilot) At(rows int) stats.Estimate {
 	distance := math.Log(target.rows / float64(p.Rows))
 	start, noise := p.start()
 	optimism, coarsening := p.optimism(start, rows), p.coarsening(target.rows)
-	drift, driftError := p.trend(math.Exp(distance))
-	level := start + optimism + coarsening + distance*drift
+	drifted, driftError := p.drifted(distance)
+	level := start + optimism + coarsening + drifted
 
 	// Of the variance of the codec's errors, this share is the optimism correction, and the rest was measured.
 	corrected := -math.Expm1(-2 * math.Abs(optimism))
-	half := floats.Norm([]float64{noise * (1 - corrected), optimismError * corrected, coarseningError * coarsening, distance * driftError}, 2)
+	half := floats.Norm([]float64{noise * (1 - corrected), optimismError * corrected, coarseningError * coarsening, driftError}, 2)
 	e := stats.Estimate{Value: target.recall(level), Low: target.recall(level + half), High: target.recall(level - half)}
 	// However flat the model is, the queries leave as much doubt as they did in the pilot,
 	// whose interval may be cut short on one side by 0 or 1.
@@ -66,16 +66,18 @@ func (p Pilot) At(rows int) stats.Estimate {
 	return e.Clip(0, 1)
 }
 
-// trend returns the drift to expect while the rows grow by a factor, and the half-width of its interval.
-func (p Pilot) trend(growth float64) (drift, half float64) {
-	ahead, past := p.drift(p.probes(growth)...), p.drift(p.K)
-	trust := ahead.trust()
+// drifted returns how far the level drifts while the logarithm of the rows goes a distance, and the half-width of its interval.
+func (p Pilot) drifted(distance float64) (by, half float64) {
+	ahead, past := p.drift(p.probes(math.Exp(distance))...), p.drift(p.K)
+	trust, far := ahead.trust(), math.Abs(distance)
 	if trust == 0 {
-		return 0, 1 // with no drift to read, the noise may grow as fast as the rows
+		return 0, far // with no drift to read, the noise may grow as fast as the rows
 	}
-	drift = trust*ahead.value + (1-trust)*pastWeight*past.trust()*past.value
-	misfit := leastMisfit + trust*(misfitOfDrift*math.Abs(ahead.value)+misfitOfBend*math.Abs(ahead.value-past.value)) + misfitOfRounding*p.Rounding
-	return drift, math.Hypot(misfit, z95*math.Sqrt(trust*ahead.variance()))
+	drift := trust*ahead.value + (1-trust)*pastWeight*past.trust()*past.value
+	misfit := max(leastMisfit, trust*(misfitOfDrift*math.Abs(ahead.value)+misfitOfBend*math.Abs(ahead.value-past.value))+misfitOfRounding*p.Rounding)
+	// As far as it was measured, the misfit adds up as a random walk does. Beyond, it is taken to keep its direction.
+	walked := math.Sqrt(far * max(far, math.Log(Farthest)))
+	return distance * drift, math.Hypot(walked*misfit, far*z95*math.Sqrt(trust*ahead.variance()))
 }
 
 // start returns the pilot's own level, and the half-width of its interval. If rescoring
