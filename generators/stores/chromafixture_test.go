@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -36,19 +37,20 @@ func newChroma(t testing.TB, version string, cosine bool) *chromaWriter {
 	db, path := database(t, "chroma.sqlite3", `PRAGMA journal_mode = off;
 		CREATE TABLE collections (id TEXT PRIMARY KEY, name TEXT); INSERT INTO collections VALUES ('c1', 'notes');
 		CREATE TABLE segments (id TEXT PRIMARY KEY, scope TEXT, collection TEXT); INSERT INTO segments VALUES ('v1', 'VECTOR', 'c1'), ('m1', 'METADATA', 'c1');
-		CREATE TABLE segment_metadata (segment_id TEXT, key TEXT, str_value TEXT);
+		CREATE TABLE segment_metadata (segment_id TEXT, key TEXT, str_value TEXT, int_value INTEGER); CREATE TABLE migrations (dir TEXT, version INTEGER);
 		CREATE TABLE embeddings (id INTEGER PRIMARY KEY, segment_id TEXT, embedding_id TEXT, UNIQUE (segment_id, embedding_id));
 		CREATE TABLE embedding_metadata (id INTEGER, key TEXT, string_value TEXT, int_value INTEGER, float_value REAL, PRIMARY KEY (id, key));
 		CREATE TABLE max_seq_id (segment_id TEXT PRIMARY KEY, seq_id BLOB);
 		CREATE TABLE embeddings_queue (seq_id INTEGER PRIMARY KEY, operation INTEGER, topic TEXT, id TEXT, vector BLOB, encoding TEXT, metadata TEXT)`)
 	space := map[bool]string{false: "l2", true: "cosine"}[cosine]
 	must(db.Exec(map[string]string{
-		"0.4": `INSERT INTO segment_metadata VALUES ('v1', 'hnsw:space', ?)`,
-		"0.6": `INSERT INTO segment_metadata VALUES ('v1', 'hnsw:space', ?)`,
+		"0.4": `INSERT INTO segment_metadata VALUES ('v1', 'hnsw:space', ?, NULL)`,
+		"0.6": `INSERT INTO segment_metadata VALUES ('v1', 'hnsw:space', ?, NULL)`,
 		"1.0": `ALTER TABLE collections ADD config_json_str; UPDATE collections SET config_json_str = '{"vector_index":{"hnsw":{"space":"' || ? || '"}}}'`,
 		"1.3": `ALTER TABLE collections ADD schema_str;
 			UPDATE collections SET schema_str = '{"keys":{"#embedding":{"float_list":{"vector_index":{"config":{"space":"' || ? || '"}}}}}}'`,
 	}[version], space))
+	must(db.Exec("INSERT INTO migrations VALUES ('metadb', ?)", map[string]int{"0.4": 3, "0.6": 4, "1.0": 5, "1.3": 6}[version]))
 	return &chromaWriter{db: db, dir: filepath.Dir(path), version: version, cosine: cosine}
 }
 
@@ -76,7 +78,9 @@ func (w *chromaWriter) apply(operation int, r generators.Row) {
 		w.rows = append(w.rows, r)
 		must(w.db.Exec("INSERT INTO embeddings (segment_id, embedding_id) VALUES ('m1', ?1); "+setTopic, r.ID, r.Label))
 	}
-	w.mark("m1")
+	if w.mark("m1"); w.version == "0.4" {
+		slices.SortFunc(w.rows, func(a, b generators.Row) int { return strings.Compare(a.ID, b.ID) })
+	}
 }
 
 func (w *chromaWriter) mark(segment string) {

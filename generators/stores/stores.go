@@ -31,7 +31,8 @@ func Open(ctx context.Context, o Options, paths ...string) (generators.Source, e
 	if err := o.check(paths); err != nil {
 		return nil, err
 	}
-	return input.Open(ctx, o.files(), o.input(paths...))
+	source, err := input.Open(ctx, o.files(), o.input(paths...))
+	return o.withIndex(source, paths), err
 }
 
 // Load reads an embedding set in one pass: it is [Open] and [generators.Collect].

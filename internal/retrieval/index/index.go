@@ -30,7 +30,7 @@ type Info struct {
 	// Setting names the width of a search, as in "efSearch". Width is its stored value, and MaxWidth the most that is worth trying.
 	Setting         string
 	Width, MaxWidth int
-	// Lists is the number of inverted lists, in an index that has them.
+	// Lists is the number of inverted lists, if k-means made them.
 	Lists int
 	// Own marks the index of the store that the corpus is read from.
 	Own bool
@@ -45,28 +45,27 @@ type Request struct {
 	K, Width int
 }
 
-// A Hit is a row that was returned. It is known by its Vector if it has one, or
-// else by its ID, or else by its Row, which is its place in the corpus, from 0.
+// A Hit is a row that was returned. That of a [Server] is known by its Vector. Any other is known by its Row, which
+// is its place in the corpus, from 0, and is past the end if the corpus lacks it. ID may name it too.
 type Hit struct {
 	Row    int
 	ID     string
 	Vector []float32
 }
 
-// An Inspector is an index that can tell how it deals with some queries.
-type Inspector interface {
-	Inspect(context.Context, Request) (Condition, error)
+// A Server is an index that is searched by another program, which can tell how it deals with some queries.
+type Server interface {
+	// Bypassed reports whether it answers by an exact scan, and leaves the index unused.
+	Bypassed(context.Context, Request) (bool, error)
+	Candidates(context.Context, Request) (Candidates, error)
 }
 
-// A Condition is what an index knows of its own damage.
-type Condition struct {
-	// Bypassed says that the engine answers by an exact scan, and leaves the index unused.
-	Bypassed bool
-	// Scanned is the mean share of the rows that lie in the lists which a query probes.
-	Scanned float64
-	// Dead and Filtered are the shares of a query's candidates that are thrown
-	// away after the search: because they were deleted, or by a filter.
-	Dead, Filtered float64
+// Candidates counts the rows that an index hands on for the average query, if it is asked for all that it has found.
+type Candidates struct {
+	// Live counts those that have not been deleted, and Kept those of them that pass the filter, if there is one.
+	Live, Kept float64
+	// Scans is how many searches a query makes: one in each partition.
+	Scans int
 }
 
 // A Store is a source of rows that may keep an index of them.

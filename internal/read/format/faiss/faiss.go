@@ -1,13 +1,15 @@
-// Package faiss reads the vectors and ids of an index that faiss.write_index saved.
+// Package faiss reads an index that faiss.write_index saved: its vectors and ids, or all that a search of it needs.
 package faiss
 
 import (
 	"bufio"
+	"context"
+	"fmt"
 	"io"
 
-	"example.com/embedverify/internal/read/dtype"
 	"example.com/embedverify/internal/read/stream"
 	"example.com/embedverify/internal/read/table"
+	"example.com/embedverify/internal/retrieval/index/engine"
 )
 
 // Is reports whether a file begins as an index does, of whatever kind.
@@ -25,22 +27,27 @@ func Is(f *stream.File) bool {
 
 // Read hands s a table of two columns: FAISS's ids, and the vectors.
 func Read(s *table.Scan, f *stream.File) error {
-	file, err := f.Random()
+	whole, err := parse(f)
 	if err != nil {
 		return err
 	}
-	x, err := parse(file)
+	x := whole.finest()
+	if x.quantizer.element.Size == 0 || x.projected() {
+		return fmt.Errorf("this FAISS %s (%s) keeps codes, and not the vectors themselves; give the vectors that it was built from, "+
+			"and to measure its recall give it to verify search as --index", whole.class, whole.kind())
+	}
+	s.Promised, s.Origin.Metric, s.Origin.Index = int(x.rows), whole.metricName(), whole.kind()
+	next, err := x.cursor(s.Context)
 	if err != nil {
 		return err
 	}
-	s.Promised = int(x.rows)
-	next, i := x.cursor(), int64(-1)
+	i := int64(-1)
 	var values []float64
 	var c table.Cell
 	return s.Read(table.Table{
 		Fields: table.Fields{
 			{Name: "id", Kind: table.Number, DType: "int64", Integer: true, Key: true},
-			{Kind: table.List, DType: x.element.Name},
+			{Kind: table.List, DType: x.quantizer.element.Name},
 		},
 		Next: func() (err error) {
 			if i++; i == x.rows {
@@ -50,73 +57,42 @@ func Read(s *table.Scan, f *stream.File) error {
 			return stream.CutShort(err, "the FAISS index ends in row %d", i)
 		},
 		Cell: func(column int) *table.Cell {
-			if column == 0 {
-				return c.SetInt(x.id(i))
+			if column == 1 {
+				return c.SetList(values)
+			} else if whole.ids == nil {
+				return c.SetInt(i)
 			}
-			return c.SetList(values)
+			return c.SetInt(whole.ids[i])
 		},
 	})
 }
 
-// An index says where in a file the rows are.
-type index struct {
-	file    *io.SectionReader
-	dims    int
-	rows    int64
-	element dtype.Type
-	// The rows follow one another from first, unless places has each of them.
-	first  int64
-	places []place
-	// ids is nil where a row's id is its number.
-	ids []int64
-	// centroids is set if a row is stored as its difference from the centroid of its list.
-	centroids *index
-}
-
-// A place is a row's offset in the file, and the inverted list that it is in.
-type place struct{ at, list int64 }
-
-func (x *index) rowSize() int64 { return int64(x.dims * x.element.Size) }
-
-func (x *index) isFlat(rows uint64, dims int) bool {
-	return x.places == nil && uint64(x.rows) == rows && x.dims == dims
-}
-
-func (x *index) id(i int64) int64 {
-	if x.ids == nil {
-		return i
-	}
-	return x.ids[i]
-}
-
 // cursor returns a function that gives the rows, which must be asked for in order.
-func (x *index) cursor() func(i int64) ([]float64, error) {
-	stored, values := make([]byte, x.rowSize()), make([]float64, x.dims)
-	if x.places == nil {
-		size := x.rows * x.rowSize()
-		in := bufio.NewReaderSize(io.NewSectionReader(x.file, x.first, size), int(min(size, 1<<20)))
+func (x *layout) cursor(ctx context.Context) (func(i int64) ([]float64, error), error) {
+	element, size := x.quantizer.element, x.quantizer.size
+	stored, values := make([]byte, size), make([]float64, x.dims)
+	if x.lists == nil {
+		in := bufio.NewReaderSize(io.NewSectionReader(x.file, x.first, x.rows*size), int(min(x.rows*size, 1<<20)))
 		return func(int64) ([]float64, error) {
 			_, err := io.ReadFull(in, stored)
-			x.element.Decode(values, stored)
+			element.Decode(values, stored)
 			return values, err
-		}
+		}, nil
 	}
-	centroid, storedCentroid := make([]float64, x.dims), make([]byte, 4*x.dims)
+	var coarse *engine.Engine
+	var err error
+	if x.lists.residual && x.rows > 0 {
+		coarse, err = x.lists.coarse.engine(ctx)
+	}
+	room := make([]float32, x.dims)
 	return func(i int64) ([]float64, error) {
-		p, c := x.places[i], x.centroids
-		if err := x.readRow(values, stored, p.at); err != nil || c == nil {
-			return values, err
-		}
-		err := c.readRow(centroid, storedCentroid[:c.rowSize()], c.first+p.list*c.rowSize())
-		for j := range values {
-			values[j] = float64(float32(values[j] + centroid[j])) // as FAISS reconstructs it
+		p := x.lists.places[i]
+		_, err := x.file.ReadAt(stored, p.at)
+		if element.Decode(values, stored); coarse != nil {
+			for j, c := range coarse.Vector(room, p.list) {
+				values[j] = float64(float32(values[j]) + c) // as FAISS reconstructs it
+			}
 		}
 		return values, err
-	}
-}
-
-func (x *index) readRow(values []float64, stored []byte, at int64) error {
-	_, err := x.file.ReadAt(stored, at)
-	x.element.Decode(values, stored)
-	return err
+	}, err
 }

@@ -9,6 +9,9 @@ import (
 	"strconv"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
+	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/vecfile"
 	"example.com/embedverify/internal/read/format/faiss"
 	"example.com/embedverify/internal/read/readtest"
@@ -18,10 +21,11 @@ import (
 // firstIDs has the indexes that are read. Those whose ids do not begin at 0 have them in steps of 7.
 var firstIDs = map[string]int64{
 	"flat": 0, "flat-l1": 0, "fp16": 0, "bf16": 0, "hnsw": 0, "hnsw-fp16": 0, "ivf": 0, "ivf-fp16": 0, "ivf-sparse": 0,
+	"refine": 0, "refine-fast": 0, "refine-ivf-fast": 0, "refine-pca": 0, "nsg": 0, "imi": 0,
 	"ivf-hash": 1 << 60, "idmap": 1 << 60, "idmap-ivf": 1 << 60,
 }
 
-func index(t testing.TB, name string) []byte {
+func saved(t testing.TB, name string) []byte {
 	data, err := os.ReadFile(filepath.Join("testdata", name+".faiss"))
 	if err != nil {
 		t.Fatal(err)
@@ -31,7 +35,7 @@ func index(t testing.TB, name string) []byte {
 
 func TestKindsThatKeepTheVectors(t *testing.T) {
 	for name, first := range firstIDs {
-		rows, err := readtest.Rows(vecfile.Open(t.Context(), vecfile.Options{IDs: []string{"id"}, Stdin: bytes.NewReader(index(t, name))}, "-"))
+		rows, err := readtest.Rows(vecfile.Open(t.Context(), vecfile.Options{IDs: []string{"id"}, Stdin: bytes.NewReader(saved(t, name))}, "-"))
 		if err != nil || len(rows) != 12 {
 			t.Fatalf("%s: %d rows, %v", name, len(rows), err)
 		}
@@ -50,12 +54,29 @@ func TestKindsThatKeepTheVectors(t *testing.T) {
 	}
 }
 
+func TestAnIndexThatNormalisesHasUnitRowsAndTheCosine(t *testing.T) {
+	source, err := vecfile.Open(t.Context(), vecfile.Options{}, filepath.Join("testdata", "unit.faiss"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := 0
+	origin, err := source.Scan(t.Context(), func(r *generators.Row) error {
+		if rows++; math.Abs(floats.Norm(r.Values, 2)-1) > 1e-6 {
+			t.Errorf("row %d is %v", rows, r.Values)
+		}
+		return nil
+	})
+	if err != nil || rows != 12 || origin.Metric != "cosine" || origin.Index != "L2norm,Flat" {
+		t.Errorf("got %d rows of %+v, %v", rows, origin, err)
+	}
+}
+
 func TestOtherKindsAreNamed(t *testing.T) {
-	for name, kind := range map[string]string{"sq8": "QT_8bit", "ivf-pq": "IndexIVFPQ", "pca": "IndexPreTransform", "binary": "IndexBinaryFlat"} {
-		_, err := vecfile.Load(t.Context(), vecfile.Options{Stdin: bytes.NewReader(index(t, name))}, "-")
+	for name, kind := range map[string]string{"sq8": "IndexScalarQuantizer (SQ8)", "ivf-pq": "IndexIVFPQ", "pca": "IndexPreTransform", "binary": "IndexBinaryFlat"} {
+		_, err := vecfile.Load(t.Context(), vecfile.Options{Stdin: bytes.NewReader(saved(t, name))}, "-")
 		readtest.Refused(t, err, kind)
 	}
-	_, err := vecfile.Load(t.Context(), vecfile.Options{Stdin: bytes.NewReader(append([]byte("Inew"), index(t, "flat")[4:]...))}, "-")
+	_, err := vecfile.Load(t.Context(), vecfile.Options{Stdin: bytes.NewReader(append([]byte("Inew"), saved(t, "flat")[4:]...))}, "-")
 	readtest.Refused(t, err, `FAISS index of the kind "Inew"`)
 }
 
@@ -66,7 +87,7 @@ func TestDamage(t *testing.T) {
 		readtest.Refused(t, err, phrase)
 	}
 	for name := range firstIDs {
-		data := index(t, name)
+		data := saved(t, name)
 		for cut := range data {
 			refused(data[:cut], "truncated")
 		}
@@ -75,12 +96,12 @@ func TestDamage(t *testing.T) {
 		refused(data, "damaged")
 	}
 	const header = 37
-	refused(bytes.Repeat(index(t, "idmap")[:header], 100), "nested over 8 deep")
+	refused(bytes.Repeat(saved(t, "idmap")[:header], 100), "nested over 8 deep")
 }
 
 func TestLangChainsFolder(t *testing.T) {
 	dir := t.TempDir()
-	for name, data := range map[string][]byte{"index.faiss": index(t, "flat"), "index.pkl": []byte("\x80\x02}.")} {
+	for name, data := range map[string][]byte{"index.faiss": saved(t, "flat"), "index.pkl": []byte("\x80\x02}.")} {
 		if err := os.WriteFile(filepath.Join(dir, name), data, 0o644); err != nil {
 			t.Fatal(err)
 		}
@@ -92,7 +113,7 @@ func TestLangChainsFolder(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	for name := range firstIDs {
-		f.Add(index(f, name))
+		f.Add(saved(f, name))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		r := table.Request{Tags: [table.Roles]table.Ask{table.ID: {Name: "id"}}}

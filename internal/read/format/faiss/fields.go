@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"unsafe"
 )
 
 var little = binary.LittleEndian
@@ -31,20 +33,26 @@ func (p *parser) skip(n uint64, unit int64) int64 {
 	return at
 }
 
-// vector passes over a std::vector, and returns where its n units begin.
-func (p *parser) vector(unit int64) (at, n int64) {
-	length := p.uint64()
-	return p.skip(length, unit), int64(length)
+// vector passes over a std::vector of units of some bytes.
+func (p *parser) vector(unit int64) array {
+	n := p.uint64()
+	return array{p.skip(n, unit), int64(n)}
 }
 
-// int64s reads an array that has been passed over.
-func (p *parser) int64s(at, n int64) []int64 {
-	if p.err != nil || n == 0 {
+// load reads an array that has been passed over.
+func load[T int32 | int64 | float32](p *parser, a array) []T {
+	if p.err != nil || a.n == 0 {
 		return nil
 	}
-	values := make([]int64, n)
-	p.fail(binary.Read(io.NewSectionReader(p.file, at, 8*n), little, values))
+	values := make([]T, a.n)
+	_, err := p.file.ReadAt(bytesOf(values), a.at)
+	p.fail(err)
 	return values
+}
+
+// bytesOf returns the memory of some values. FAISS writes them as they lie, on machines that are all little-endian.
+func bytesOf[T int32 | int64 | float32](values []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))
 }
 
 func (p *parser) field(size int64) []byte {
@@ -56,10 +64,12 @@ func (p *parser) field(size int64) []byte {
 	return b
 }
 
-func (p *parser) code() string   { return string(p.field(4)) }
-func (p *parser) uint8() uint8   { return p.field(1)[0] }
-func (p *parser) uint32() uint32 { return little.Uint32(p.field(4)) }
-func (p *parser) uint64() uint64 { return little.Uint64(p.field(8)) }
+func (p *parser) code() string     { return string(p.field(4)) }
+func (p *parser) uint8() uint8     { return p.field(1)[0] }
+func (p *parser) uint32() uint32   { return little.Uint32(p.field(4)) }
+func (p *parser) uint64() uint64   { return little.Uint64(p.field(8)) }
+func (p *parser) int32() int       { return int(int32(p.uint32())) }
+func (p *parser) float32() float32 { return math.Float32frombits(p.uint32()) }
 
 func (p *parser) fail(err error) {
 	if p.err == nil {

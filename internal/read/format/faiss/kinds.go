@@ -31,21 +31,6 @@ func className(code string) string {
 	}[code]
 }
 
-// The values of ScalarQuantizer::QuantizerType that keep a float a dimension.
-const (
-	quantizerFloat16  = 4
-	quantizerBFloat16 = 7
-)
-
-func quantizerName(kind uint32) string {
-	names := []string{"QT_8bit", "QT_4bit", "QT_8bit_uniform", "QT_4bit_uniform", "QT_fp16", "QT_8bit_direct", "QT_6bit", "QT_bf16", "QT_8bit_direct_signed"}
-	if kind < uint32(len(names)) {
-		return names[kind]
-	}
-	return fmt.Sprintf("quantizer type %d", kind)
-}
-
 func notRead(kind string) error {
-	return fmt.Errorf("a FAISS %s is not read, only Flat, IDMap, HNSW and IVF-Flat indexes and their float16 forms, "+
-		"which keep the vectors themselves; give the vectors that the index was built from", kind)
+	return fmt.Errorf("a FAISS %s is not read; give the vectors that it was built from, and to measure its recall give what it returns to verify search as --results", kind)
 }

@@ -50,33 +50,6 @@ func collections(ctx context.Context, tx *sql.Tx) ([]collection, error) {
 	return all, rows.Err()
 }
 
-// usesCosine looks in each place where some version keeps the distance. Those
-// that are not in force hold the default, which is not the cosine.
-func (c collection) usesCosine(ctx context.Context, tx *sql.Tx) (bool, error) {
-	spaces, err := sqlite.Strings(ctx, tx, "SELECT coalesce(str_value, '') FROM segment_metadata WHERE segment_id = ? AND key = 'hnsw:space'", c.vectors)
-	if err != nil {
-		return false, err
-	}
-	columns, err := columnsOf(ctx, tx, "collections")
-	if err != nil {
-		return false, err
-	}
-	for _, place := range []struct{ column, path string }{
-		{"config_json_str", `$.vector_index.hnsw.space`},
-		{"schema_str", `$.keys."#embedding".float_list.vector_index.config.space`},
-	} {
-		if !slices.Contains(columns, place.column) {
-			continue
-		}
-		more, err := sqlite.Strings(ctx, tx, "SELECT coalesce(nullif("+place.column+", '') ->> ?, '') FROM collections WHERE id = ?", place.path, c.id)
-		if err != nil {
-			return false, err
-		}
-		spaces = append(spaces, more...)
-	}
-	return slices.Contains(spaces, "cosine"), nil
-}
-
 // applied returns the last entry of the log that a segment has taken in, or 0 if the database does not say.
 func applied(ctx context.Context, tx *sql.Tx, segment string) (int64, error) {
 	var stored any

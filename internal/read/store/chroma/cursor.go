@@ -24,7 +24,7 @@ type reader struct {
 	// keys has each column's key in the metadata, and entries is from [collection.replay].
 	keys    []string
 	entries map[string]int64
-	cosine  bool
+	settings
 
 	*sqlite.Cursor
 	logged *sql.Stmt
@@ -42,9 +42,6 @@ func (r *reader) open(columns []int) (relation.Cursor, error) {
 		saved = 0 // with no index, the log may still have it all
 	}
 	if r.entries, err = r.replay(r.ctx, r.tx, r.index, cmp.Or(saved, r.index.applied)); err != nil {
-		return nil, err
-	}
-	if r.cosine, err = r.usesCosine(r.ctx, r.tx); err != nil {
 		return nil, err
 	}
 	if r.logged, err = r.tx.PrepareContext(r.ctx, "SELECT vector, coalesce(encoding, '') FROM embeddings_queue WHERE seq_id = ?"); err != nil {
@@ -84,10 +81,15 @@ func (r *reader) query(columns []int) (*sqlite.Cursor, error) {
 		listed = append(listed, fmt.Sprintf("(SELECT %s FROM embedding_metadata WHERE id = e.id AND key = ?%d)", value, len(args)))
 		logged = append(logged, fmt.Sprintf("(SELECT iif(type IN ('true', 'false'), type, value) FROM json_each(q.metadata) WHERE key = ?%d)", len(args)))
 	}
+	// The index of the table is by id, and the table itself is in the order of adding.
+	hint, order := " NOT INDEXED", ""
+	if r.listsByID {
+		hint, order = "", " ORDER BY 1"
+	}
 	return sqlite.Query(r.ctx, r.tx, len(listed),
-		`SELECT `+strings.Join(listed, ", ")+` FROM embeddings e NOT INDEXED WHERE segment_id = ?1 UNION ALL
+		`SELECT `+strings.Join(listed, ", ")+` FROM embeddings e`+hint+` WHERE segment_id = ?1 UNION ALL
 		SELECT `+strings.Join(logged, ", ")+` FROM embeddings_queue q WHERE seq_id > ?3 AND substr(topic, -length(?2)) = ?2
-			AND NOT EXISTS (SELECT 1 FROM embeddings WHERE segment_id = ?1 AND embedding_id = q.id)`, args...)
+			AND NOT EXISTS (SELECT 1 FROM embeddings WHERE segment_id = ?1 AND embedding_id = q.id)`+order, args...)
 }
 
 // Next implements [relation.Cursor].
@@ -126,9 +128,13 @@ func (r *reader) vector(id string) (stored []byte, err error) {
 		return stored, err
 	}
 	if slot, ok := r.index.slots[id]; ok {
-		if stored, err = r.index.vector(slot, r.cosine); stored != nil || err != nil {
+		if stored, err = r.index.vector(slot, r.metric == "cosine"); stored != nil || err != nil {
 			return stored, err
 		}
 	}
-	return nil, fmt.Errorf("its vector is neither in the log nor in the index, so the folder %s, beside the database, is missing, damaged or out of date", r.vectors)
+	return nil, r.lost()
+}
+
+func (r *reader) lost() error {
+	return fmt.Errorf("its vector is neither in the log nor in the index, so the folder %s, beside the database, is missing, damaged or out of date", r.vectors)
 }

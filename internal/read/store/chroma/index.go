@@ -21,12 +21,15 @@ const (
 	headerFile   = "header.bin"
 	elementsFile = "data_level0.bin"
 	lengthsFile  = "length.bin"
+	layersFile   = "link_lists.bin"
 )
 
 // An index holds the vectors of a collection as of some entry of its log.
 type index struct {
 	layout
 	elements, lengths io.ReaderAt
+	// header is what follows the layout in its file.
+	header io.Reader
 	// slots says which element has an id's vector.
 	slots map[string]int64
 	// applied is the last entry of the log, in the versions that record it here.
@@ -78,7 +81,7 @@ func withIndex(dir string, read func(*index) error) error {
 }
 
 func parseIndex(files map[string]*io.SectionReader) (*index, error) {
-	x := &index{elements: files[elementsFile], lengths: files[lengthsFile], slots: map[string]int64{}}
+	x := &index{header: files[headerFile], elements: files[elementsFile], lengths: files[lengthsFile], slots: map[string]int64{}}
 	if err := binary.Read(files[headerFile], little, &x.layout); err != nil {
 		return nil, fmt.Errorf("%s is truncated", headerFile)
 	}
@@ -119,8 +122,7 @@ func (x *index) vector(slot int64, cosine bool) ([]byte, error) {
 	if _, err := x.elements.ReadAt(x.element, slot*x.Stride); err != nil {
 		return nil, err
 	}
-	const deleted = 1
-	if x.element[2]&deleted != 0 {
+	if isDeleted(x.element) {
 		return nil, nil
 	}
 	values := x.element[x.DataOffset:x.LabelOffset]
@@ -136,5 +138,8 @@ func (x *index) vector(slot int64, cosine bool) ([]byte, error) {
 	}
 	return values, nil
 }
+
+// isDeleted reads the flag that follows the two bytes of an element's count of links.
+func isDeleted(element []byte) bool { return element[2]&1 != 0 }
 
 func float32At(b []byte) float32 { return math.Float32frombits(little.Uint32(b)) }

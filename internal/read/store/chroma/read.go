@@ -28,22 +28,11 @@ func IsStore(ctx context.Context, tx *sql.Tx) (bool, error) {
 
 // Read hands s one collection of the store in dir, and returns its name.
 func Read(s *table.Scan, tx *sql.Tx, dir string, ask table.Ask) (string, error) {
-	all, err := collections(s.Context, tx)
+	r, err := choose(s.Context, tx, ask)
 	if err != nil {
-		return "", err
+		return r.name, err
 	}
-	choices := make([]relation.Choice, len(all))
-	for i, c := range all {
-		choices[i] = relation.Choice{Name: c.name, FullName: c.path}
-	}
-	i, err := relation.Choose(s.Request, ask, "collection", choices)
-	if err != nil {
-		return "", err
-	}
-	r := &reader{collection: all[i], ctx: s.Context, tx: tx}
-	if !filepath.IsLocal(r.vectors) {
-		return r.name, errors.New("the store is damaged: a segment's id is no name for a folder")
-	}
+	s.Origin.Metric, s.Origin.Index = r.metric, r.kind()
 	if s.Goal.NeedsVectors() { // whatever the keys of the metadata are called
 		s.Column.Name = cmp.Or(s.Column.Name, ownFields()[vectorColumn].Name)
 	}
@@ -55,6 +44,28 @@ func Read(s *table.Scan, tx *sql.Tx, dir string, ask table.Ask) (string, error) 
 		r.index = x
 		return relation.Read(s, fields, r.open)
 	})
+}
+
+// choose returns a reader of the collection that is asked for. With an error, it may lack even a name.
+func choose(ctx context.Context, tx *sql.Tx, ask table.Ask) (*reader, error) {
+	r := &reader{ctx: ctx, tx: tx}
+	all, err := collections(ctx, tx)
+	if err != nil {
+		return r, err
+	}
+	choices := make([]relation.Choice, len(all))
+	for i, c := range all {
+		choices[i] = relation.Choice{Name: c.name, FullName: c.path}
+	}
+	i, err := relation.Choose(table.Request{}, ask, "collection", choices)
+	if err != nil {
+		return r, err
+	}
+	if r.collection = all[i]; !filepath.IsLocal(r.vectors) {
+		return r, errors.New("the store is damaged: a segment's id is no name for a folder")
+	}
+	r.settings, err = r.configured(ctx, tx)
+	return r, err
 }
 
 // The columns that every collection has. A column for each key of the metadata follows.

@@ -16,9 +16,19 @@ import (
 // scheme matches libpq's two, and the forms that SQLAlchemy and JDBC give them.
 var scheme = regexp.MustCompile(`(?i)^(jdbc:)?postgres(ql)?(\+\w+)?://`)
 
-// keywords matches a connection string of the form "host=db dbname=app". It asks
-// for one of three keys, since a folder may well be called host=a or user=7.
-var keywords = regexp.MustCompile(`(?i)(^|[\s;])(dbname|service|password)\s*=`)
+// keywords matches a connection string of the form "host=db user=app". A folder may well be called
+// host=a or user=7, so it asks for one of three telling keys, or for two of the others.
+var keywords = regexp.MustCompile(`(?is)(^|[\s;])(dbname|service|password)\s*=|(^|\s)(host|port|user)\s*=.*\s(host|port|user|sslmode)\s*=`)
+
+// allowed lists the parameters that pgx knows, or rightly hands to the server. Any
+// other would go there too, and its refusal quotes it: it may be the end of a password.
+const allowed = `host port dbname user password passfile service connect_timeout options client_encoding application_name
+	target_session_attrs channel_binding require_auth krbsrvname min_protocol_version max_protocol_version
+	ssl sslmode sslcert sslcertmode sslkey sslpassword sslrootcert sslsni sslnegotiation`
+
+// ignored lists those of libpq that only tune its connection. Go keeps a connection alive by itself.
+const ignored = `keepalives keepalives_idle keepalives_interval keepalives_count tcp_user_timeout
+	fallback_application_name sslcompression load_balance_hosts gssencmode`
 
 // IsAddress reports whether s is meant for a connection string, be it well formed or not.
 func IsAddress(s string) bool { return scheme.MatchString(s) || keywords.MatchString(s) }
@@ -41,14 +51,17 @@ func ParseAddress(s string) (Address, error) {
 		}
 		s = "postgres://" + rest
 	}
-	// Another key would go to the server, whose refusal quotes it. It may be the end of a password.
 	config, err := pgx.ParseConfigWithOptions(s, pgx.ParseConfigOptions{ParseConfigOptions: pgconn.ParseConfigOptions{
-		ConnStringAllowedKeys: strings.Fields(`host port dbname user password passfile service connect_timeout options
-			application_name target_session_attrs channel_binding require_auth krbsrvname min_protocol_version max_protocol_version
-			ssl sslmode sslcert sslcertmode sslkey sslpassword sslrootcert sslsni sslnegotiation`),
+		ConnStringAllowedKeys: strings.Fields(allowed + " " + ignored),
 	}})
 	if err != nil || misplaced(&config.Config) {
 		return Address{}, errMalformed
+	}
+	if config.RuntimeParams["gssencmode"] == "require" {
+		return Address{}, errors.New("gssencmode=require is not supported; encrypt with sslmode")
+	}
+	for key := range strings.FieldsSeq(ignored) {
+		delete(config.RuntimeParams, key)
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 30*time.Second)
 	config.RuntimeParams["client_encoding"] = "UTF8"

@@ -12,6 +12,8 @@ type column struct {
 	table.Field
 	expression string
 	decode     decoder
+	// extension is the schema of pgvector, if the column is a vector or a halfvec.
+	extension string
 }
 
 func fieldsOf(columns []column) table.Fields {
@@ -72,5 +74,5 @@ func memberOf(c column, m relation.Member) column {
 	for i, key := range m.Path {
 		keys[i] = "E'" + strings.NewReplacer(`\`, `\\`, `'`, `''`).Replace(key) + "'"
 	}
-	return column{table.Field{Name: m.Name, Kind: table.Text}, relation.Quote(c.Name) + "::jsonb #>> ARRAY[" + strings.Join(keys, ", ") + "]", text}
+	return column{Field: table.Field{Name: m.Name, Kind: table.Text}, expression: relation.Quote(c.Name) + "::jsonb #>> ARRAY[" + strings.Join(keys, ", ") + "]", decode: text}
 }
