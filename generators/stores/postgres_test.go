@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -120,5 +121,46 @@ func TestPostgresLogin(t *testing.T) {
 	_, err := Load(t.Context(), Options{}, "postgres://"+user+":Zqwrong@/"+c.Database)
 	if readtest.Refused(t, err, "password authentication failed"); strings.Contains(fmt.Sprint(err), "Zq") {
 		t.Error(err)
+	}
+}
+
+// asReader makes a role that may log in, runs a script in which %[1]s is its name, and returns its address.
+func asReader(t *testing.T, script string) string {
+	conn, address := newPostgres(t, manyRows)
+	user := conn.Config().Database
+	must(conn.Exec(t.Context(), fmt.Sprintf("CREATE ROLE %s LOGIN PASSWORD 'p';"+script, user)))
+	return address + " password=p user=" + user
+}
+
+func TestPostgresTakesTheParametersOfLibpq(t *testing.T) {
+	address := asReader(t, "GRANT SELECT ON docs TO %[1]s")
+	t.Setenv("PGPASSWORD", "p")
+	// With no dbname, the database is the one that has the user's name.
+	address = regexp.MustCompile(`(dbname|password)=\S+`).ReplaceAllString(address, "")
+	if set, err := Load(t.Context(), Options{}, address+" keepalives=1 keepalives_idle=30 client_encoding=LATIN1 gssencmode=disable"); err != nil || set.Census.Rows != 2500 {
+		t.Errorf("got %v, %v", set, err)
+	}
+}
+
+func TestPostgresRoleThatMaySelectSomeColumns(t *testing.T) {
+	address := asReader(t, `DELETE FROM docs WHERE id > 1; ALTER TABLE docs ADD secret text; GRANT SELECT (embedding) ON docs TO %[1]s;
+		CREATE TABLE private (embedding vector(2))`)
+	wantRows(t, []generators.Row{{Values: []float64{1, 1}}}, address)
+	if origin := must(must(Open(t.Context(), Options{}, address)).Scan(t.Context(), func(*generators.Row) error { return nil })); !strings.Contains(fmt.Sprint(origin.Warnings), "id, secret") {
+		t.Errorf("got %q", origin.Warnings)
+	}
+	wantRefusal(t, "permission denied", address, "--table=private")
+}
+
+func TestPostgresRowSecurityBehindAView(t *testing.T) {
+	address := asReader(t, `ALTER TABLE docs ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON docs USING (id <= 3);
+		CREATE VIEW as_owner AS SELECT * FROM docs; CREATE VIEW as_user WITH (security_invoker = on) AS SELECT * FROM docs;
+		CREATE VIEW nested AS SELECT * FROM as_user; CREATE VIEW own AS SELECT * FROM docs; ALTER VIEW own OWNER TO %[1]s;
+		GRANT SELECT ON ALL TABLES IN SCHEMA public TO %[1]s`)
+	for view, want := range map[string]int{"as_owner": 2500, "as_user": 3, "nested": 3, "own": 3} {
+		origin := must(must(Open(t.Context(), Options{Table: view}, address)).Scan(t.Context(), func(*generators.Row) error { return nil }))
+		if warned := strings.Contains(fmt.Sprint(origin.Warnings), "row security"); origin.Files[0].Rows != want || warned != (want == 3) {
+			t.Errorf("%s: got %d rows, and %q", view, origin.Files[0].Rows, origin.Warnings)
+		}
 	}
 }

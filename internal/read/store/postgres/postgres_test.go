@@ -21,12 +21,14 @@ func TestAddresses(t *testing.T) {
 	t.Setenv("PGDATABASE", "usual")
 	for s, want := range map[string]string{
 		"postgres://": "postgres://from.invalid:7/usual",
-		"postgresql+psycopg2://u:p@db.invalid:6/app":       "postgres://db.invalid:6/app",
-		"jdbc:postgresql://db.invalid/app?password=p":      "postgres://db.invalid:7/app",
-		"postgres:///app?host=/nowhere":                    "postgres:///app",
-		"host=db.invalid password='p q' dbname=app":        "postgres://db.invalid:7/app",
-		"postgres://u:p@db.invalid/app?sslmode=require":    "postgres://db.invalid:7/app",
-		"postgres://u%40corp:p%2F@db.invalid/app?port=123": "postgres://db.invalid:123/app",
+		"postgresql+psycopg2://u:p@db.invalid:6/app":                  "postgres://db.invalid:6/app",
+		"jdbc:postgresql://db.invalid/app?password=p":                 "postgres://db.invalid:7/app",
+		"host=db.invalid user=u":                                      "postgres://db.invalid:7/usual",
+		"postgres://db.invalid/app?keepalives=1&client_encoding=utf8": "postgres://db.invalid:7/app",
+		"postgres:///app?host=/nowhere":                               "postgres:///app",
+		"host=db.invalid password='p q' dbname=app":                   "postgres://db.invalid:7/app",
+		"postgres://u:p@db.invalid/app?sslmode=require":               "postgres://db.invalid:7/app",
+		"postgres://u%40corp:p%2F@db.invalid/app?port=123":            "postgres://db.invalid:123/app",
 	} {
 		if a, err := ParseAddress(s); !IsAddress(s) || err != nil || a.String() != want {
 			t.Errorf("%s: got %v, %v; want %s", s, a.config, err, want)
