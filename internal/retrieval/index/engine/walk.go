@@ -83,6 +83,7 @@ func (w *walker) explore(start step, layer, size, depth int) []step {
 	if w.skip >= 0 {
 		w.marks[w.skip] = w.mark
 	}
+	start.followed = false
 	beam, live := append(w.beam[:0], start), 1
 	if start.dead {
 		live = 0
