@@ -71,8 +71,11 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 		whole.Merge(part)
 		return nil
 	})
+	pick := func(ctx context.Context, rows []int, take func(summary.Row)) error {
+		return shards.Pick(ctx, byShard(rows, sizes), take)
+	}
 	if err == nil {
-		err = shards.Pick(ctx, byShard(whole.Settle(), sizes), whole.TakeBack)
+		err = pick(ctx, whole.Settle(), whole.TakeBack)
 	}
 	if err != nil {
 		return surveyed{}, err
@@ -81,7 +84,7 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 		return surveyed{}, fmt.Errorf("%s: expected vectors, but found %d rows and no vector", cmp.Or(t.Name, "the source"), t.rows)
 	}
 	drawn := surveyed{Sample: whole.Finish(), name: t.Name}
-	drawn.Source = censusSource(t.Origin)
+	drawn.Source, drawn.Pick = censusSource(t.Origin), pick
 	if isSpread {
 		drawn.SiftThere, drawn.whole = spread.Sift, source
 	} else if drawn.Again = again(partsOf(source), t.Files); drawn.Again != nil {

@@ -156,11 +156,11 @@ func (r *Report) line() string {
 func (r *Report) soundness() string {
 	sound := func(id string) bool { return r.Rules[id].Topic == checks.Soundness && !r.Rules[id].Floor }
 	open := func(why gate.Reason) bool {
-		return (why.Fails || why.Accepted) && (why.Check == "" || sound(why.Check))
+		return (why.Fails || why.Accepted) && r.Rules[why.Check].Topic != checks.Theory
 	}
 	t := r.tally(func(res checks.Result) bool { return sound(res.ID) })
 	switch {
-	case t[checks.Passed] == 0 || r.unexplained() || slices.ContainsFunc(r.Decision.Reasons, open):
+	case r.Input("set").Kind == "" || t[checks.Passed] == 0 || r.unexplained() || slices.ContainsFunc(r.Decision.Reasons, open):
 		return ""
 	case t[checks.Failed] > 0:
 		return "no more damage than was accepted before"

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/dataset/sketch"
@@ -19,16 +17,8 @@ const (
 	fewestInBatch, fewestOdd = 25, 3
 	// It takes fewestStill rows to say what is usual, and usualRows to say how often a row is repeated.
 	fewestStill, usualRows = 50, 2000
-	// A cloud of cloudRows is as dense as it need be.
-	cloudRows = 1000
 	// A document that is added twice gives a few copies, and is no fault of the pipeline.
 	fewestCopies = 10
-	// One sound row in a hundred lies outside the others' cone. At outsideShare of a batch, the rows are read again for a closer look.
-	outsideShare = 0.05
-	// The rows of a far subject trail off into outliers. Those of another model are outliers, all but trailingShare.
-	trailingShare = 0.25
-	// A baseline gives that hint only if it knows hintRows to be new. If under fewNew of all the rows are, those that it lacks can stand for the old.
-	hintRows, fewNew = 100, 0.1
 )
 
 // A batch is tonight's new and edited rows, set against those that have not moved.
@@ -39,6 +29,8 @@ type batch struct {
 	habits outlier.Habits
 	// Each of these lists the rows with one sign. Against a sampled baseline, the first four hold rows that are not known to be new too.
 	empty, long, cut, alien []int
+	// foreign lists the rows that, taken together, are from another model.
+	foreign []int
 	// copies gives the row that each copy repeats.
 	copies map[int]int
 	// same and changed are the rows whose texts were embedded before.
@@ -119,45 +111,3 @@ func (b *batch) clumps() []outlier.Clump {
 
 // otherText reports whether two rows are known to have different words.
 func (b *batch) otherText(i, j int) bool { return !b.Now.At(i).Text.SameWords(b.Now.At(j).Text) }
-
-// seekAliens finds the rows that are as far from the earlier ones as random vectors.
-func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
-	outside := slices.DeleteFunc(slices.Clone(b.rows), func(i int) bool { return !b.habits.Outside(b.Now.At(i)) })
-	// A sampled baseline may know too few of the new rows to give that hint.
-	blind := !b.Was.Whole() && len(b.rows) < hintRows
-	if !blind && (len(outside) < fewestOdd || float64(len(outside)) <= outsideShare*float64(len(b.rows))) {
-		return nil
-	}
-	set, err := prepared.Counted.Get(ctx, p)
-	if err != nil {
-		return err
-	}
-	x, dense := set.X.(*mat.Dense)
-	var still [][]float64
-	entries := b.Now.Entries(set.Census.Index)
-	for k, row := range set.Census.Index {
-		i := entries[row]
-		// Of the rows that a sampled baseline lacks, few are new.
-		if dense && (b.IsStill(i) || !b.IsJudged(i) && !b.InBatch(i) && float64(b.size()) < fewNew*float64(b.Now.Records) && !b.habits.Outside(b.Now.At(i))) {
-			still = append(still, x.RawRowView(k))
-		}
-	}
-	if len(still) < fewestStill {
-		b.unseen = "the sample has too few dense rows that were compared"
-		return nil
-	}
-	spaced := make([][]float64, min(len(still), cloudRows))
-	for k := range spaced {
-		spaced[k] = still[k*len(still)/len(spaced)]
-	}
-	outliers, err := set.Census.Sift(ctx, outlier.NewCloud(spaced))
-	if err != nil {
-		b.unseen = err.Error()
-		return ctx.Err()
-	}
-	near := slices.DeleteFunc(slices.Clone(outside), func(i int) bool { return holds(outliers, i) })
-	if len(outside) < fewestOdd || float64(len(near)) < trailingShare*float64(len(outside))+outsideShare*float64(len(b.rows)-len(outside)) {
-		b.alien = b.unjudged(outliers)
-	}
-	return nil
-}

@@ -23,11 +23,12 @@ var _ = check.Register(check.Check{
 			"the largest or a third of the smallest, or is 1 where theirs are not; if it ends in zeros that they fill; if it repeats another row, and such rows " +
 			"are far more than the corpus usually has; if its text was embedded before, to another vector; or if it is no closer to any of them than a random " +
 			"vector is. The last is tested, by reading the input again, only if many projections lie outside the others' cone, and counts only if it holds " +
-			"for most of those. A row or two are no pattern, so the share is taken of 25 rows at the least.",
+			"for most of those. Where the cone is faint or absent, 20 or more new rows are scored together against the others, as search/queries scores queries. " +
+			"A row or two are no pattern, so the share is taken of 25 rows at the least.",
 		Tolerance: "10%: a night's rows come from one run, so a wrong model or a missed step spoils most of them; a new subject in a public set gives none. " +
 			"No tolerance allows a row that is not finite, a zero row in a corpus that had none, or a change in most of the vectors whose texts are known.",
 		Failure: "The rows were embedded by another model, without a step, or twice; or they are on a subject that shares nothing with the rest. " +
-			"A PASS does not rule out a new version of the same model, or a second model among rows that lie in no cone, unless some known texts are among the new ones.",
+			"A PASS does not rule out a new version of the same model, unless some known texts are among the new ones.",
 	},
 	Run: checkNewRows,
 }, check.Detector{Stage: check.Compared, Certain: true, Detect: blameNewRows})
@@ -44,7 +45,7 @@ func checkNewRows(ctx context.Context, p *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	odd := slices.Concat(b.empty, b.long, b.cut, b.alien, slices.Collect(maps.Keys(b.copies)))
+	odd := slices.Concat(b.empty, b.long, b.cut, b.alien, b.foreign, slices.Collect(maps.Keys(b.copies)))
 	for _, known := range b.changed {
 		odd = append(odd, known.Row)
 	}
@@ -88,6 +89,10 @@ func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Docket) error 
 		b.blameCopies(d)
 		d.Bring(diagnose.Cut(b.Now, b.cut))
 		d.Alien(b.alien)
+		d.Bring(diagnose.Charge{
+			Cause: diagnose.OtherSpace, Rows: b.foreign,
+			What: "the rows are new or edited, and vary in directions that have nothing to do with those of the earlier rows",
+		}.AmongMatched(b.Matching))
 		b.blameNorms(d)
 	}
 	b.blameChanged(d)

@@ -67,3 +67,33 @@ func TestNewRowsAreHeldToTheHabitsOfTheOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherModelShowsAmongRowsThatLieInNoCone(t *testing.T) {
+	const n, p, earlier = 1060, 96, 1000
+	for _, c := range []struct {
+		name   string
+		change func(row []float64)
+		want   check.Verdict
+	}{
+		{"the same subject", func([]float64) {}, check.Passed},
+		{"another subject", func(row []float64) { floats.AddConst(0.5, row) }, check.Passed},
+		{"another model", slices.Reverse[[]float64], check.Failed},
+	} {
+		scales := testenv.Gaussian(2, 8, p) // The rows vary most in eight directions.
+		x, ids := testenv.Gaussian(1, n, p), numbered(n)
+		var along mat.Dense
+		along.Mul(testenv.Gaussian(3, n, 8), scales)
+		along.Scale(0.4, &along)
+		x.Add(x, &along)
+		for i := earlier; i < n; i++ {
+			c.change(x.RawRowView(i))
+		}
+		in := check.Input{Set: &generators.Set{X: x, IDs: ids}, Reference: &generators.Set{X: x.Slice(0, earlier, 0, p), IDs: ids[:earlier]}}
+		for _, sample := range []int{0, 200} { // The smaller holds too few of the new rows, which are then read again.
+			out, err := check.Run(t.Context(), only("drift/new-rows"), check.Settings{Sample: sample}, in)
+			if err != nil || out.Results[0].Verdict != c.want {
+				t.Errorf("%s, in a sample of %d: %+v (error %v)", c.name, sample, out, err)
+			}
+		}
+	}
+}

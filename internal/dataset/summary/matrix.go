@@ -101,6 +101,7 @@ func Of(ctx context.Context, t Table, o Options) (Sample, error) {
 	}
 	drawn := c.Finish()
 	drawn.Again = t.scan
+	drawn.Pick = func(ctx context.Context, rows []int, take func(Row)) error { return Pick(ctx, t.scan, rows, take) }
 	if len(t.IDs) > 0 && !drawn.Ledger.Named {
 		return Sample{}, errors.New("every id is empty")
 	}

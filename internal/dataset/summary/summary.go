@@ -55,6 +55,8 @@ type Summary struct {
 
 	// Again, if set, reads the rows once more: see [Summary.Sift].
 	Again Scan
+	// Pick gives take the rows with some numbers, which rise. It passes over those that cannot be read again.
+	Pick func(ctx context.Context, rows []int, take func(Row)) error
 	// SiftThere, if set, is [Spread.Sift].
 	SiftThere func(context.Context, Sieve) ([]int, error)
 

@@ -72,3 +72,9 @@ func (h *Habits) EndsEarly(e *sketch.Entry) bool { return e.Directed() && float6
 
 // Outside reports whether a row's sketch lies outside the cone of the others. It is a hint, which a [Cloud] can confirm.
 func (h *Habits) Outside(e *sketch.Entry) bool { return e.Directed() && h.along(e) < h.rim }
+
+// HasCone reports whether nearly every random direction lies outside the rows' cone.
+func (h *Habits) HasCone() bool {
+	const deviations = 1.64 // of a random sketch along the axis, which 95 in 100 stay under
+	return h.rim > deviations*floats.Norm(h.axis[:], 2)/math.Sqrt(sketch.Width)
+}
