@@ -1,8 +1,6 @@
 package gaussian
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -43,16 +41,19 @@ func (e eigenpairs) linear(x *mat.Dense) *mat.Dense {
 	return u
 }
 
-// noise returns the standard error of entry (j, k), over √(λjλk). If shared is
+// influence returns what each row adds to entry (j, k), over √(λjλk). If shared is
 // not nil, it leaves out the part that those vectors account for.
-func (e eigenpairs) noise(j, k int, shared *mat.Dense) float64 {
-	var sum float64
-	for i, v := range e.vectors.RawRowView(j) {
-		influence := v * e.vectors.At(k, i)
-		if shared != nil {
-			influence -= shared.At(j, i) * shared.At(k, i)
+func (e eigenpairs) influence(j, k int, shared *mat.Dense) []float64 {
+	each := floats.MulTo(make([]float64, e.vectors.RawMatrix().Cols), e.vectors.RawRowView(j), e.vectors.RawRowView(k))
+	if shared != nil {
+		for i := range each {
+			each[i] -= shared.At(j, i) * shared.At(k, i)
 		}
-		sum += influence * influence
 	}
-	return math.Sqrt(sum)
+	return each
+}
+
+// noise returns the standard error of entry (j, k), over √(λjλk).
+func (e eigenpairs) noise(j, k int, shared *mat.Dense) float64 {
+	return floats.Norm(e.influence(j, k, shared), 2)
 }

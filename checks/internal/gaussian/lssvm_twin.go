@@ -11,6 +11,7 @@ import (
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/kernelml/kernel"
 	"example.com/embedverify/internal/kernelml/lssvm"
+	"example.com/embedverify/internal/stats"
 )
 
 var _ = check.Register(check.Check{
@@ -22,6 +23,7 @@ var _ = check.Register(check.Check{
 			"over the twins. The interval is Student's, from the twins' spread, with 5.3/n added for kinds of row that the sample missed. " +
 			"For rows whose distances are plainly not Gaussian it is at least the binomial one.\n\n" +
 			"The case gamma=… does the same for the classifier of --gamma and --bandwidth, with threshold 0, unless both are 1. " +
+			"For rows that are plainly not Gaussian, its interval is at least that of lssvm/accuracy. " +
 			"Rows are left out singly, as twins have no near-copies. That classifier costs a factorisation a twin, so past 1,000 rows it is trained on fewer of the twins, down to five.",
 		Tolerance: "5 points is twice what 1,000 rows can resolve, and more than dense embeddings show at γ = 1. At γ = 1000 they show up to 6, most of them under 2.",
 		Failure:   "Accuracy depends on more than the class means and covariances, so no Gaussian theory will predict it. Measure it.",
@@ -41,6 +43,11 @@ func runTwinAccuracy(ctx context.Context, p *check.Pass) error {
 		return err
 	}
 	a = a.of(a.with.tuned, func(o observation) float64 { return o.tuned })
+	if a.unlikeTwins {
+		// At a large γ single rows steer the classifier, so its accuracy varies by more than a binomial share.
+		own := stats.LeaveOneOutShare(a.measured.Value, float64(len(a.pair.Rows)))
+		a.measured.Low, a.measured.High = min(a.measured.Low, own.Low), max(a.measured.High, own.High)
+	}
 	f := a.finding(a.twins)
 	f.Case = fmt.Sprint("gamma=", p.Settings.Gamma)
 	return reportAdvised(ctx, p, f, notGaussian)

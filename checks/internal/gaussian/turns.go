@@ -16,17 +16,30 @@ type turn struct {
 	angle float64
 }
 
+// swapped is the angle at which two eigenvectors have changed places.
+const swapped = math.Pi / 2
+
 // widest returns how far the second eigenvector may turn towards eigenvector k in 99 samples of 100.
 //
 // In the plane of two eigenvectors, the matrix less its trace is a vector of length
-// gap/2, whose direction is twice their angle. Noise of length r turns it by up to
-// asin(2r/gap). If r is the longer, it can point anywhere, and the two can change places.
+// gap/2, whose direction is twice their angle. Noise moves its tip along it and across it,
+// within an ellipse, and Fieller's interval gives the tangents from the origin. The two parts
+// are correlated where the eigenvectors mix two clusters. If the noise can undo the gap,
+// the vector can point anywhere, and the two can change places.
 func (e eigenpairs) widest(k int, shared *mat.Dense) float64 {
-	coupling := stats.Z99 * e.noise(1, k, shared) * math.Sqrt(math.Abs(e.values[1]*e.values[k]))
-	if gap := e.values[1] - e.values[k]; 2*coupling < gap {
-		return math.Asin(2*coupling/gap) / 2
+	along, across := e.influence(1, 1, shared), e.influence(1, k, shared)
+	floats.Scale(stats.Z99*e.values[1]/2, along)
+	floats.AddScaled(along, -stats.Z99*e.values[k]/2, e.influence(k, k, shared))
+	floats.AddConst(-floats.Sum(along)/float64(len(along)), along)
+	floats.Scale(stats.Z99*math.Sqrt(math.Abs(e.values[1]*e.values[k])), across)
+
+	half, sideways, mixed := (e.values[1]-e.values[k])/2, floats.Dot(across, across), math.Abs(floats.Dot(along, across))
+	// Noise across the vector lengthens it too, so the gap is never surer than its direction.
+	room := half*half - max(floats.Dot(along, along), sideways)
+	if !(room > 0) {
+		return swapped
 	}
-	return math.Pi / 2
+	return math.Atan((mixed+math.Sqrt(mixed*mixed+sideways*room))/room) / 2
 }
 
 // turns returns rotations that span what the second eigenvector may undergo.

@@ -16,18 +16,26 @@ import (
 // rows, next to none of the noise of a pilot's fit is left.
 func targetSizes() []int { return append([]int{minTrainSize, 20}, learningCurveSizes(100_000)...) }
 
+// These were fitted to other sets than those that test them; docs/predict.md names both.
 const (
 	// promiseErrors is how many standard errors a promised accuracy lies below the forecast. One
 	// chance in ten would take 1.28, but the pilots that promise a high target are the lucky ones.
-	promiseErrors = 1.5
+	promiseErrors = 1.4
 	// trainingScatter/√n is the standard deviation of the probit of the accuracy, over training sets of n independent rows.
 	trainingScatter = 0.7
+	// searchOptimism is how many standard errors the best forecast of a search over the LS-SVM's settings is too high.
+	searchOptimism = 0.5
 )
+
+// probitError returns the standard error of the probit of an accuracy, from the lower half of its interval.
+func probitError(accuracy stats.Estimate) float64 {
+	return (probit(accuracy.Value, maxTrainSize) - probit(accuracy.Low, maxTrainSize)) / stats.Z99
+}
 
 // promise returns the accuracy that one classifier, trained on so many independent rows, reaches nine times in ten.
 func promise(accuracy stats.Estimate, rows float64) float64 {
-	forecastError := (probit(accuracy.Value, maxTrainSize) - probit(accuracy.Low, maxTrainSize)) / stats.Z99
-	return distuv.UnitNormal.CDF(probit(accuracy.Value, maxTrainSize) - promiseErrors*math.Hypot(forecastError, trainingScatter/math.Sqrt(rows)))
+	margin := promiseErrors * math.Hypot(probitError(accuracy), trainingScatter/math.Sqrt(rows))
+	return distuv.UnitNormal.CDF(probit(accuracy.Value, maxTrainSize) - margin)
 }
 
 // A curve holds the best classifier of each of the targetSizes.
