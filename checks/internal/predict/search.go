@@ -46,8 +46,7 @@ func (s *search) best(ctx context.Context, size int, gammas, bandwidths []float6
 	f, err := climb(gridAxis(bandwidths, usualBandwidths()...), forecast.beats, func(bandwidth float64) (forecast, error) {
 		return climb(line, forecast.beats, func(gamma float64) (forecast, error) { return s.path(bandwidth).forecast(ctx, size, gamma) })
 	})
-	// Logistic regression has its own optimism correction.
-	if searched := len(gammas) != 1 || len(bandwidths) != 1; searched && f.bandwidth != linear {
+	if len(gammas) != 1 || len(bandwidths) != 1 {
 		f.promised = shifted(f.promised, -searchOptimism*probitError(f.accuracy))
 	}
 	if err == nil && len(gammas) == 0 && size > len(s.rows.Rows) {

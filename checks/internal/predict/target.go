@@ -16,14 +16,14 @@ import (
 // rows, next to none of the noise of a pilot's fit is left.
 func targetSizes() []int { return append([]int{minTrainSize, 20}, learningCurveSizes(100_000)...) }
 
-// These were fitted to other sets than those that test them; docs/predict.md names both.
+// docs/predict.md names the sets that gave these, and those that test them.
 const (
 	// promiseErrors is how many standard errors a promised accuracy lies below the forecast. One
 	// chance in ten would take 1.28, but the pilots that promise a high target are the lucky ones.
 	promiseErrors = 1.4
 	// trainingScatter/√n is the standard deviation of the probit of the accuracy, over training sets of n independent rows.
 	trainingScatter = 0.7
-	// searchOptimism is how many standard errors the best forecast of a search over the LS-SVM's settings is too high.
+	// searchOptimism is how many standard errors the best forecast of a search over settings is too high.
 	searchOptimism = 0.5
 )
 
