@@ -52,6 +52,22 @@ def test_a_failure_names_its_cause_and_rows(x, ids):
         report.raise_for_failure()
 
 
+def test_a_history_is_a_table_and_a_page(x, ids):
+    for name in "vectors.npy", "broken.npy":
+        embedverify.data(name, ids=ids, history="state", only="health/finite,drift/rows")
+    runs = embedverify.history("state")
+    assert "wrong-ids" in runs.text and runs.html.startswith("<!doctype html>")
+
+
+def test_judgements_and_results_as_dicts_or_row_numbers(x, ids):
+    names, nearest = np.array([f"q,{i}" for i in range(50)]), np.arange(50)[:, np.newaxis] + [1, 0]
+    keywords = {"ids": ids, "queries": x[:50], "query_ids": names, "k": 2, "only": "search/relevance"}
+    qrels = {name: {ids[i]: np.int64(1)} for i, name in enumerate(names)}
+    for results in nearest, dict(zip(names, np.array(ids)[nearest])):
+        report = embedverify.search(x, qrels=qrels, results=results, **keywords)
+        assert 0.5 in [m.value for m in report.measures if m.id == "search/mrr"]  # the relevant row is second
+
+
 def test_exit_2_is_an_error_with_the_commands_message():
     message = verify("data", "absent.npy").stderr.removeprefix("verify: ").strip()
     with pytest.raises(embedverify.Error) as caught:

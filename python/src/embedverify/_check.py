@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 import warnings
 from pathlib import Path
@@ -29,8 +30,9 @@ def check(command: str, keywords: dict[str, Any]) -> Report:
         bad_rows = read_bad_rows(Path(keywords["bad_rows"])) if "bad_rows" in keywords else []
 
     def lasting(text: str) -> str:
-        """Names nothing by its place in the folder, which is gone."""
-        return text.replace(str(listed), "report.bad_rows").replace(f"{folder}{os.sep}", "")
+        """Names nothing by its place in the folder, which is gone. A table may break a path across lines."""
+        wrapped = r"\s*".join(["", *map(re.escape, str(listed))])
+        return re.sub(wrapped, " report.bad_rows", text).replace(f"{folder}{os.sep}", "")
 
     report = Report(
         text=lasting(text),
