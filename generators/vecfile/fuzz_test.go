@@ -25,7 +25,7 @@ func FuzzBinary(f *testing.F)      { fuzzFormat(f, "fvecs", "bvecs", "fbin", "ra
 func fuzzFormat(f *testing.F, formats ...string) {
 	x := newFixture(1, 6, 3)
 	for _, s := range slices.Concat(x.everyFormat(), x.otherSeeds()) {
-		for goal := range 4 {
+		for goal := range 5 {
 			if at := slices.Index(formats, s.format); at >= 0 {
 				f.Add(s.data, s.labels, uint8(at), uint8(goal))
 			}
@@ -41,7 +41,7 @@ func fuzzFormat(f *testing.F, formats ...string) {
 			o.Dims = 3
 		}
 		frugally(t, len(data), func() { // an error is a right answer
-			switch goal % 4 {
+			switch goal % 5 {
 			case 0:
 				scanAnything(t, o)
 			case 1:
@@ -51,6 +51,9 @@ func fuzzFormat(f *testing.F, formats ...string) {
 			case 3:
 				o.Format, o.IDs = "", []string{"-"}
 				_, _ = Open(t.Context(), o, vectors)
+			case 4:
+				o.Format, o.Texts = "", []string{"-:" + column}
+				_, _ = Load(t.Context(), o, vectors)
 			}
 		})
 	})
@@ -61,9 +64,10 @@ func (x fixture) otherSeeds() (seeds []saved) {
 	for format, data := range map[string][]string{
 		"bvecs":   {strings.Repeat(raw[int32](3)+"abc", 3)},
 		"fbin":    {x.fbin()},
+		"csv":     {x.lines("doc ROW;VALUES\n", ";"), "d10,d2,d1\n" + x.lines("VALUES\n", ",")},
 		"raw":     {x.bare()},
 		"json":    {`{"f0":[1.5,2],"f1":[NaN,-Infinity],"id":["a","b"]}`},
-		"jsonl":   {`{"v":{"size":9,"indices":[1,4],"values":[0.5,2]}}` + "\n{}", `{"t":{"shape":[1,2],"data":[0.5,2]}}` + "\n{}"},
+		"jsonl":   {`{"v":{"size":9,"indices":[1,4],"values":[0.5,2]}}` + "\n{}", `{"t":{"shape":[1,2],"data":[0.5,2]}}` + "\n{}", x.lines("[ROW,VALUES]\n", ",")},
 		"parquet": x.parquetEncodings(),
 	} {
 		for _, text := range data {

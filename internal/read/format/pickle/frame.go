@@ -66,21 +66,22 @@ func (l *layout) addFrame(path string, o *unpickle.Object, depth int) {
 		l.err = cmp.Or(err, errFrame)
 		return
 	}
-	if keys, err := l.items(at(axes, 1)); err == nil { // or it is a range, or of dates or of several levels
-		l.addKeys(table.Dotted(path, l.indexName(axes[1])), keys, depth)
-	}
+	l.addIndex(path, at(axes, 1), depth)
 	for i, add := range adds {
 		add(table.Dotted(path, l.name(names[i])))
 	}
 }
 
-func (l *layout) indexName(index unpickle.Value) (name string) {
-	if o, ok := index.(*unpickle.Object); ok {
-		if parts, ok := at(o.Args, 1).(*unpickle.Dict); ok {
-			name = l.name(parts.Get("name"))
-		}
+// addIndex adds the rows' names, unless they are a range, dates, or of several levels.
+func (l *layout) addIndex(path string, index unpickle.Value, depth int) {
+	o, ok := index.(*unpickle.Object)
+	if !ok {
+		return
 	}
-	return cmp.Or(name, "(key)")
+	parts, ok := at(o.Args, 1).(*unpickle.Dict)
+	if keys, err := l.items(o); err == nil && ok {
+		l.addKeys(table.Dotted(path, cmp.Or(l.name(parts.Get("name")), "(key)")), keys, depth)
+	}
 }
 
 // labels returns the names or the places of some columns, which may be given as a range.

@@ -31,6 +31,10 @@ const sampleRows = 200
 func sample[T any](items []T) []T { return items[:min(len(items), sampleRows)] }
 
 func (l *layout) add(path string, v unpickle.Value, depth int) {
+	if o, ok := v.(*unpickle.Object); ok && depth == 0 && o.Class.Package() == "pandas" && o.Class.Name() == "Series" {
+		axes, _ := managed(o)
+		l.addIndex(path, at(axes, 0), depth)
+	}
 	switch v := l.look(v, depth).(type) {
 	case *tensor:
 		a := &arrayfile.Array{Name: path, Open: func() (io.Reader, error) { return v.open(), nil }}

@@ -18,6 +18,7 @@ import (
 	"example.com/embedverify/generators/vecfile"
 	"example.com/embedverify/internal/read/format/pickle"
 	"example.com/embedverify/internal/read/readtest"
+	"example.com/embedverify/internal/read/stream"
 	"example.com/embedverify/internal/read/table"
 )
 
@@ -167,6 +168,24 @@ func TestOtherFilesThatBeginLikeAPickle(t *testing.T) {
 	if err != nil || len(rows) != 3 {
 		t.Errorf("fvecs gave %d rows, %v", len(rows), err)
 	}
+}
+
+// FuzzCompressed reads through each decompressor.
+func FuzzCompressed(f *testing.F) {
+	for name := range opened {
+		if filepath.Ext(name) == ".joblib" {
+			f.Add(file(f, name))
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := stream.Open(t.Context(), "-", bytes.NewReader(data), nil)
+		if err == nil && len(file.Head()) > stream.HeadSize {
+			t.Errorf("the head has %d bytes", len(file.Head()))
+		}
+		if err == nil {
+			file.Close()
+		}
+	})
 }
 
 func FuzzRead(f *testing.F) {
