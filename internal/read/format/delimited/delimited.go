@@ -64,7 +64,7 @@ func (s *sheet) readBody(header []string, sample []table.Record, rows table.Reco
 	t.Open = func(p table.Plan) error {
 		rows = s.evenRows(s.without(repeats, rows), len(p.Wide) == s.width || s.width == 1)
 		if len(p.Wide) > 0 && s.Goal == table.Vectors {
-			rows = s.withoutTotals(rows, fields[0].Kind == table.Number)
+			rows = s.withoutTotals(rows, fields[0].Kind == table.Number, p.Wide[0])
 		}
 		commas, err := hasDecimalCommas(sample, p.Wide)
 		if commas {

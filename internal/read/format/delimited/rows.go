@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"strings"
 
@@ -54,19 +55,23 @@ func (s *sheet) evenRows(next table.Records, bare bool) table.Records {
 
 var totalName = regexp.MustCompile(`(?i)^(grand |sub)?(total|sum|mean|average)s?:?$`)
 
-// withoutTotals refuses a spreadsheet's row of totals. Where the first column
-// is text, that may be a word with its vector, so a last such row earns only a warning.
-func (s *sheet) withoutTotals(next table.Records, numbered bool) table.Records {
+// withoutTotals refuses a spreadsheet's row of totals. Where the first column is text, that may be
+// a word with its vector, so it must also hold the sum or the mean of a dimension in the rows above.
+func (s *sheet) withoutTotals(next table.Records, numbered bool, dimension int) table.Records {
 	var last table.Record
+	var sum, rows float64
 	isTotal := func(r table.Record) bool { return len(r.Cell(0)) < 16 && totalName.MatchString(cell.Trim(r.Cell(0))) }
 	return func() (table.Record, error) {
 		row, err := next()
 		if errors.Is(err, io.EOF) && isTotal(last) {
 			s.Warn("read line %d, %s, as a vector; delete it if it sums up the others", last.Line, cell.Quote(last.Cell(0)))
 		}
-		if last = row; err == nil && numbered && isTotal(row) {
+		v, _ := cell.AnyNumber(row.Cell(dimension))
+		near := func(want float64) bool { return v != 0 && math.Abs(v-want) <= 1e-3*math.Abs(want) } // as a sheet rounds it
+		if last = row; err == nil && isTotal(row) && (numbered || near(sum) || near(sum/rows)) {
 			err = fmt.Errorf("line %d: expected a vector, but found %s; delete the row of totals", row.Line, cell.Quote(row.Cell(0)))
 		}
+		sum, rows = sum+v, rows+1
 		return row, err
 	}
 }
