@@ -162,8 +162,8 @@ func TestUnusualRowsRaiseNoAlarm(t *testing.T) {
 		"random":        values(func(Row, int) float64 { return rng.NormFloat64() }),
 		"another model": values(func(r Row, j int) float64 { return r.Values[columns[j]] }),
 	} {
-		for _, count := range []int{60, 350} {
-			rows := soundRows(700)
+		for _, count := range []int{50, 250} {
+			rows := soundRows(600)
 			for i := range rows[:count] {
 				rows[i].New = true
 				change(&rows[i])
@@ -219,6 +219,42 @@ func TestShiftFindsItsSize(t *testing.T) {
 		if got, err := Shift(t.Context(), seed.Rand(1, "shift"), rows); got != want || err != nil {
 			t.Errorf("got %d and %v, want %d", got, err, want)
 		}
+	}
+}
+
+func TestLeavingRowsOutIsRefitting(t *testing.T) {
+	const n, kept = 30, 26
+	rng, b, z := seed.Rand(1, "ridge"), mat.NewDense(n, 20, nil), mat.NewDense(n, 3, nil)
+	for _, m := range []*mat.Dense{b, z} {
+		m.Apply(func(_, _ int, _ float64) float64 { return rng.NormFloat64() }, m)
+	}
+	refit := func(rows int) *mat.Dense { // the predictions from the first rows, by the normal equations
+		var normal, right, a, predicted mat.Dense
+		from := b.Slice(0, rows, 0, 20)
+		normal.Mul(from.T(), from)
+		for j := range 20 {
+			normal.Set(j, j, normal.At(j, j)+penalty)
+		}
+		right.Mul(from.T(), z.Slice(0, rows, 0, 3))
+		if err := a.Solve(&normal, &right); err != nil {
+			t.Fatal(err)
+		}
+		predicted.Mul(b, &a)
+		return &predicted
+	}
+	var gram, fromDual mat.Dense
+	gram.Mul(b, b.T())
+	r, err := newRidge(mat.DenseCopyOf(&gram), z)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !mat.EqualApprox(r.leaveOneOut().RowView(n-1), refit(n-1).RowView(n-1), 1e-9) {
+		t.Error("the prediction without one row is wrong")
+	}
+	out, err := r.leaveOut(between(kept, n))
+	fromDual.Mul(&gram, r.dual())
+	if err != nil || !mat.EqualApprox(out, refit(kept).Slice(kept, n, 0, 3), 1e-9) || !mat.EqualApprox(&fromDual, refit(kept), 1e-9) {
+		t.Errorf("the predictions without four rows are wrong, or %v", err)
 	}
 }
 

@@ -3,7 +3,7 @@
 // A document's vector is close to a linear measurement of its bag of words. [Train]
 // estimates that map from a sample of the corpus itself. A row's fit is then √k times
 // the cosine between its vector and the one that its text predicts, in k whitened
-// principal components. Under a wrong id the fit has mean 0 and variance 1.
+// principal components. Under a wrong id the fit has mean 0 and a variance near 1.
 //
 // [Model.Score] reads rows into a [Tally], and the tallies of shards merge. One poor fit
 // proves nothing, so [Model.Judge] asks for more: poorly fitting texts that fit one

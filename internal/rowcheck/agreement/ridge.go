@@ -1,9 +1,6 @@
 package agreement
 
 import (
-	"math"
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -13,117 +10,67 @@ import (
 // penalty is the ridge penalty, for texts and vectors of unit norm.
 const penalty = 0.5
 
-// bags are the unit tf-idf rows B of some texts. A term counts once in a text.
-type bags struct {
-	// hashes and idf have an entry for each term, and texts lists the texts that hold it.
-	hashes []uint64
-	idf    []float64
-	texts  [][]int
-	// terms lists each text's terms, and scale is 1 over the norm of their idf.
-	terms [][]int
-	scale []float64
-	// gram is the lower triangle of BBᵀ.
-	gram *mat.Dense
+// A ridge is the regression of the targets Z on the bags B, from which rows can be left out
+// without a second factorisation. H = (BBᵀ + penalty·I)⁻¹ is RᵀR, with R lower triangular.
+type ridge struct {
+	targets, root *mat.Dense
+	// whole is RZ, and rest the same once the last rows to be left out have their predictions for targets.
+	whole, rest *mat.Dense
 }
 
-// idfOf returns the weight of a term that some of n texts hold.
-func idfOf(holders, n int) float64 { return 1 + math.Log(float64(1+n)/float64(1+holders)) }
-
-func newBags(texts [][]uint64) *bags {
-	n, index := len(texts), map[uint64]int{}
-	b := &bags{terms: make([][]int, n), scale: make([]float64, n), gram: linalg.New(n, n)}
-	for i, hashes := range texts {
-		for _, hash := range slices.Compact(slices.Sorted(slices.Values(hashes))) {
-			t, seen := index[hash]
-			if !seen {
-				t, index[hash] = len(b.hashes), len(b.hashes)
-				b.hashes, b.texts = append(b.hashes, hash), append(b.texts, nil)
-			}
-			b.terms[i], b.texts[t] = append(b.terms[i], t), append(b.texts[t], i)
-		}
+// newRidge takes the lower triangle of BBᵀ, and spoils it.
+func newRidge(gram, targets *mat.Dense) (*ridge, error) {
+	for i := range gram.RawMatrix().Rows {
+		gram.RawRowView(i)[i] += penalty
 	}
-	for _, holders := range b.texts {
-		b.idf = append(b.idf, idfOf(len(holders), n))
+	if err := linalg.Cholesky(gram); err != nil {
+		return nil, err
 	}
-	for i, terms := range b.terms {
-		row := b.gram.RawRowView(i)[:i+1]
-		for _, t := range terms {
-			weight := b.idf[t] * b.idf[t]
-			for _, j := range b.texts[t] {
-				if j > i {
-					break
-				}
-				row[j] += weight
-			}
-		}
-		b.scale[i] = 1 / math.Sqrt(row[i])
-		floats.Mul(row, b.scale[:i+1])
-		floats.Scale(b.scale[i], row)
-	}
-	linalg.Mirror(b.gram)
-	return b
+	linalg.InvertLower(gram)
+	whole := linalg.Mul(gram, targets)
+	return &ridge{targets, gram, whole, whole}, nil
 }
 
-// regress fits the ridge regression of the targets Z on B, over the kept rows, which are rising. With
-// H = (BBᵀ + penalty·I)⁻¹, it returns the dual weights HZ, and a prediction for every row that is made
-// without that row: Zi − (HZ)i/Hii for one that is kept.
-func (b *bags) regress(targets *mat.Dense, kept []int) (dual, predicted *mat.Dense, err error) {
-	n, k := targets.Dims()
-	root, z := linalg.New(len(kept), len(kept)), linalg.New(len(kept), k)
-	for a, i := range kept {
-		row, from := root.RawRowView(a), b.gram.RawRowView(i)
-		for c, j := range kept[:a+1] {
-			row[c] = from[j]
-		}
-		row[a] += penalty
-		z.SetRow(a, targets.RawRowView(i))
-	}
-	if err := linalg.Cholesky(root); err != nil {
-		return nil, nil, err
-	}
-	linalg.InvertLower(root)
-	diagonal := make([]float64, len(kept))
-	for a := range kept {
-		for c, x := range root.RawRowView(a)[:a+1] {
-			diagonal[c] += x * x
+// dual returns the weights of the rows in a prediction, which are 0 for those that were last left out.
+func (r *ridge) dual() *mat.Dense { return linalg.Mul(r.root.T(), r.rest) }
+
+// leaveOneOut predicts each row from all the others, as Zi − (HZ)i/Hii.
+func (r *ridge) leaveOneOut() *mat.Dense {
+	predicted, diagonal := linalg.Mul(r.root.T(), r.whole), make([]float64, r.root.RawMatrix().Rows)
+	for i := range diagonal {
+		for j, x := range r.root.RawRowView(i)[:i+1] {
+			diagonal[j] += x * x
 		}
 	}
-	weights := linalg.Mul(root.T(), linalg.Mul(root, z))
-	dual, predicted = linalg.New(n, k), linalg.New(n, k)
-	for a, i := range kept {
-		dual.SetRow(i, weights.RawRowView(a))
-		floats.AddScaledTo(predicted.RawRowView(i), z.RawRowView(a), -1/diagonal[a], weights.RawRowView(a))
+	for i, h := range diagonal {
+		floats.AddScaledTo(predicted.RawRowView(i), r.targets.RawRowView(i), -1/h, predicted.RawRowView(i))
 	}
+	return predicted
+}
+
+// leaveOut predicts the rows D from all the others, as Z_D − H_DD⁻¹(HZ)_D.
+func (r *ridge) leaveOut(rows []int) (*mat.Dense, error) {
+	if r.rest = r.whole; len(rows) == 0 {
+		return nil, nil
+	}
+	n := r.root.RawMatrix().Rows
+	columns, block := linalg.New(n, len(rows)), linalg.New(len(rows), len(rows))
 	for i := range n {
-		if _, ok := slices.BinarySearch(kept, i); ok {
-			continue
-		}
-		for _, j := range kept {
-			if g := b.gram.At(i, j); g != 0 {
-				linalg.Axpy(g, dual.RawRowView(j), predicted.RawRowView(i))
-			}
+		from, to := r.root.RawRowView(i), columns.RawRowView(i)
+		for a, j := range rows {
+			to[a] = from[j]
 		}
 	}
-	return dual, predicted, nil
-}
-
-// holders counts, for each term, the kept rows that hold it.
-func (b *bags) holders(kept []int) []int {
-	counts := make([]int, len(b.hashes))
-	for _, i := range kept {
-		for _, t := range b.terms[i] {
-			counts[t]++
-		}
+	linalg.LowerGram(block, columns.T())
+	if err := linalg.Cholesky(block); err != nil {
+		return nil, err
 	}
-	return counts
-}
-
-// coverage returns the share of a text's squared norm that lies in terms with at least two holders.
-func (b *bags) coverage(i int, holders []int) (share float64) {
-	for _, t := range b.terms[i] {
-		if holders[t] > 1 {
-			share += b.idf[t] * b.idf[t]
-		}
+	linalg.InvertLower(block)
+	predicted := linalg.Mul(block.T(), linalg.Mul(block, linalg.Mul(columns.T(), r.whole)))
+	r.rest = mat.DenseCopyOf(r.whole)
+	linalg.Gemm(-1, columns, predicted, 1, r.rest)
+	for a, i := range rows {
+		floats.SubTo(predicted.RawRowView(a), r.targets.RawRowView(i), predicted.RawRowView(a))
 	}
-	return share * b.scale[i] * b.scale[i]
+	return predicted, nil
 }

@@ -4,14 +4,11 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
-	"example.com/embedverify/internal/linalg"
 	"example.com/embedverify/internal/linalg/f32"
 	"example.com/embedverify/internal/stats"
 )
@@ -52,16 +49,6 @@ type Model struct {
 	controls []suspect
 }
 
-// A sample is the rows that a model learns from, one for each distinct text.
-type sample struct {
-	*bags
-	numbers []int
-	texts   []string
-	vectors [][]float32
-	shapes  []shape
-	targets *mat.Dense
-}
-
 // Train fits a model to the first [MaxRows] usable rows, of which some may be damaged.
 func Train(ctx context.Context, rng *rand.Rand, rows iter.Seq[Row]) (*Model, error) {
 	m := &Model{}
@@ -70,11 +57,12 @@ func Train(ctx context.Context, rng *rand.Rand, rows iter.Seq[Row]) (*Model, err
 		return m, err
 	}
 	all := upTo(len(s.texts))
-	_, predicted, err := s.regress(s.targets, all)
+	regression, err := newRidge(s.gram, s.targets)
 	if err != nil {
 		return nil, err
 	}
-	fits := s.fits(predicted)
+	fits := make([]float64, len(all))
+	s.measure(fits, all, regression.leaveOneOut())
 	holders := s.holders(all)
 	m.Quality = s.quality(fits, holders)
 	m.limit = min(max(poorShare*stats.Quantile(slices.Clone(fits), 0.75), leastLimit), greatestLimit)
@@ -84,9 +72,15 @@ func Train(ctx context.Context, rng *rand.Rand, rows iter.Seq[Row]) (*Model, err
 	held := slices.DeleteFunc(rng.Perm(len(all)), func(i int) bool { return s.coverage(i, holders) < leastCoverage })
 	held = held[:min(len(held)/controlEvery, maxControls)&^1]
 	var kept []int
-	var dual *mat.Dense
 	for range maxRefits {
-		next := slices.DeleteFunc(slices.Clone(all), func(i int) bool { return fits[i] < m.limit || slices.Contains(held, i) })
+		var next, out []int
+		for i, fit := range fits {
+			if fit < m.limit || slices.Contains(held, i) {
+				out = append(out, i)
+			} else {
+				next = append(next, i)
+			}
+		}
 		if kept != nil && 20*(len(next)-len(kept)) < len(kept) {
 			break
 		}
@@ -97,66 +91,19 @@ func Train(ctx context.Context, rng *rand.Rand, rows iter.Seq[Row]) (*Model, err
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if dual, predicted, err = s.regress(s.targets, kept); err != nil {
+		predicted, err := regression.leaveOut(out)
+		if err != nil {
 			return nil, err
 		}
-		fits = s.fits(predicted)
+		s.measure(fits, out, predicted)
 	}
-	m.settle(s, dual, kept, fits)
+	m.settle(s, regression.dual(), kept, fits)
 	r := m.lexicon.reader()
 	for _, i := range held {
 		r.read(s.texts[i])
 		m.controls = append(m.controls, suspect{key: keyOf(r.terms), predicted: direction(r.predict(r.known, len(s.vectors[i]))), vector: s.vectors[i]})
 	}
 	return m, nil
-}
-
-// gather learns the space, and places the rows in it. It returns nil if they are of no use.
-func (m *Model) gather(rng *rand.Rand, rows iter.Seq[Row]) (*sample, error) {
-	var (
-		s     sample
-		split splitter
-		terms [][]uint64
-		units [][]float32
-	)
-	seen := map[uint64]bool{}
-	for r := range rows {
-		if len(units) == 0 && !r.Sparse {
-			m.space.dims = len(r.Values)
-		}
-		hashes, unit := split.split(r.Text), make([]float32, m.space.width())
-		if key := keyOf(hashes); len(hashes) > 0 && !seen[key] && m.space.unit(unit, r) {
-			seen[key], s.numbers = true, append(s.numbers, r.Number)
-			s.texts, terms, units = append(s.texts, r.Text), append(terms, slices.Clone(hashes)), append(units, unit)
-		}
-		if len(units) == MaxRows {
-			break
-		}
-	}
-	if len(units) < fewestRows {
-		m.CannotTell = fmt.Sprintf("only %d rows have a usable vector and a text of their own", len(units))
-		return nil, nil
-	}
-	x := f32.FromRows(units)
-	if err := m.space.learn(rng, x); err != nil {
-		return nil, err
-	}
-	k := len(m.space.deviation)
-	if float64(k) <= leastLimit*leastLimit {
-		m.CannotTell = fmt.Sprintf("the vectors vary in only %d directions", k)
-		return nil, nil
-	}
-	products := f32.New(x.Rows, 1+k)
-	f32.Project(products, x, m.space.panels)
-	s.bags, s.targets = newBags(terms), linalg.New(x.Rows, k)
-	for i := range x.Rows {
-		v, shape := m.space.place(products.Row(i), k)
-		s.vectors, s.shapes = append(s.vectors, direction(v)), append(s.shapes, shape)
-		for c, value := range s.vectors[i] {
-			s.targets.Set(i, c, float64(value))
-		}
-	}
-	return &s, nil
 }
 
 // settle records the map, and what is usual for the rows that it was fitted to.
@@ -179,27 +126,4 @@ func (m *Model) settle(s *sample, dual *mat.Dense, kept []int, fits []float64) {
 		vectors = append(vectors, s.vectors[i])
 	}
 	m.reference, m.trained = f32.Pack(f32.FromRows(vectors)), len(kept)
-}
-
-func (s *sample) fits(predicted *mat.Dense) []float64 {
-	fits, u := make([]float64, len(s.vectors)), make([]float32, len(s.vectors[0]))
-	for i, v := range s.vectors {
-		// A text that shares no term is predicted to be zero, but for rounding.
-		if row := predicted.RawRowView(i); linalg.Dot(row, row) > 1e-20 {
-			f32.Narrow(u, row, 1)
-			fits[i] = fitOf(u, v)
-		}
-	}
-	return fits
-}
-
-func (s *sample) quality(fits []float64, holders []int) Quality {
-	q := Quality{Rows: len(fits)}
-	for i := range fits {
-		q.Coverage += s.coverage(i, holders) / float64(len(fits))
-	}
-	mean, deviation := stat.MeanStdDev(fits, nil)
-	// Two texts that share a term predict each other, so their errors come in pairs.
-	q.Fit, q.Margin = mean, stats.Z99*deviation*math.Sqrt(2/float64(len(fits)))
-	return q
 }
