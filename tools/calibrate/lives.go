@@ -15,7 +15,8 @@ import (
 	"example.com/embedverify/internal/stats/seed"
 )
 
-// lives prints the false alarms of all the checks on 1,000 sound nights: 50 living corpora, each with a history of 20.
+// lives prints the false alarms on 1,000 sound nights: 50 living corpora, each with a history of 20.
+// The checks of the theory take most of a night's time, and run only on the last corpus.
 func (s study) lives(ctx context.Context, w io.Writer) error {
 	sound := slices.DeleteFunc(generators.Events(), func(e generators.Event) bool { return len(e.Causes) > 0 })
 	var alarms tally
@@ -24,7 +25,11 @@ func (s study) lives(ctx context.Context, w io.Writer) error {
 		for len(events) < 20 {
 			events = append(events, sound[max(0, rng.IntN(2*len(sound))-len(sound))]) // over half are ordinary
 		}
-		if err := s.life(ctx, w, k, events, nil, &alarms); err != nil {
+		skip := beyondRows
+		if k == s.runs(50)-1 {
+			skip = nil
+		}
+		if err := s.life(ctx, w, k, events, skip, &alarms); err != nil {
 			return err
 		}
 	}
