@@ -107,6 +107,16 @@ func sourceScan(ctx context.Context, source generators.Source, first, rows int) 
 
 // judge reads the rows once, fills the window, and returns the model's verdict, which is empty if it cannot tell.
 func (t *textRows) judge(ctx context.Context, model *agreement.Model) (agreement.Verdict, error) {
+	if spread, ok := t.input.Whole.(agreement.Spread); ok {
+		if err := spread.Fill(ctx, t.window); err != nil || model.CannotTell != "" {
+			return agreement.Verdict{}, err
+		}
+		tally, err := spread.Score(ctx, model, t.batch)
+		if err != nil {
+			return agreement.Verdict{}, err
+		}
+		return model.Judge(ctx, tally)
+	}
 	scans, passed := t.shards(ctx), errors.New("the window has passed")
 	tallies := make([]*agreement.Tally, len(scans))
 	err := parallel.For(ctx, len(scans), func(_, i int) (err error) {
