@@ -130,7 +130,7 @@ func TestEachCheckOfASetRejectsSomething(t *testing.T) {
 
 // The rows lie at the corners of a cube, and a corner's class is its parity, so both
 // classes have the same moments, and the twins' classes cannot be told apart.
-// At γ = 1 the machine is too nearly linear to do much better.
+// At γ = 1 the classifier is too nearly linear to do much better.
 func TestTheUsersMachineIsComparedWithTheTwins(t *testing.T) {
 	const n = 800
 	corners := mixtureSet(generators.PaperMixture(n, 12, 0), func(rng *rand.Rand, i int, row []float64) {
@@ -146,7 +146,7 @@ func TestTheUsersMachineIsComparedWithTheTwins(t *testing.T) {
 		got := checkSet(t, set, checks.Settings{Seed: s, Gamma: 300, Bandwidth: 0.5, Ungrouped: true}, "lssvm/twin", "lssvm/accuracy")
 		tuned, accuracy := got.results["lssvm/twin gamma=300"], got.measures["accuracy"].Value
 		if tuned.Verdict != checks.Failed || math.Abs(*tuned.Measured-accuracy) > 1e-12 {
-			t.Errorf("seed %d: %s at %.3f, and the user's machine has %.3f", s, tuned.Verdict, *tuned.Measured, accuracy)
+			t.Errorf("seed %d: %s at %.3f, and the user's classifier has %.3f", s, tuned.Verdict, *tuned.Measured, accuracy)
 		}
 		plain := checkSet(t, set, checks.Settings{Seed: s, Gamma: 1}, "lssvm/twin").results
 		if r := plain["lssvm/twin"]; len(plain) != 1 || *r.Error != *got.results["lssvm/twin"].Error || r.Verdict == checks.Failed {

@@ -22,7 +22,7 @@ func LSSVM(k mat.Matrix, y []float64, gamma float64) (alpha []float64, b float64
 	return m.Alpha, m.B, err
 }
 
-// LeaveOneOut returns each row's score under the machine of [LSSVM] trained on the
+// LeaveOneOut returns each row's score under the classifier of [LSSVM] trained on the
 // other rows, with the ridge held at n/γ. Where the ridge dominates the kernel,
 // as at γ = 1, the scores are within 1% of their spread; elsewhere they are exact.
 func LeaveOneOut(k mat.Matrix, y []float64, gamma float64) ([]float64, error) {

@@ -27,7 +27,7 @@ func TestRBFAgainstTheKernelMatrix(t *testing.T) {
 	assertRatio(t, "f″", fd.Derivative(f, tau, &fd.Settings{Formula: fd.Central2nd}), got.F2, 1e-4)
 }
 
-// simulatedScores trains machines with a quadratic kernel and a small γ, for
+// simulatedScores trains classifiers with a quadratic kernel and a small γ, for
 // which the closed form is nearly exact in a few dimensions. It returns the
 // leave-one-out scores of each class, less their thresholds.
 func simulatedScores(t *testing.T, model twoClasses, f1, f2 float64, sets int) (theory.LSSVM, [2][]float64) {

@@ -1,7 +1,7 @@
 package theory
 
 // Reversal returns the ratio f′(τ)/f″(τ) at which a quadratic kernel gives two
-// Gaussian classes the same mean score, at small γ. Past it, the machine puts
+// Gaussian classes the same mean score, at small γ. Past it, the classifier puts
 // them the wrong way round. It is exact in every dimension.
 //
 // The gap between the mean scores goes as E f(t11) + E f(t22) − 2 E f(t12),

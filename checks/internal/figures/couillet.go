@@ -65,8 +65,8 @@ type figureSource struct {
 func newFigureSource(ctx context.Context, s check.Settings, set *generators.Set) (*figureSource, error) {
 	f := &figureSource{}
 	out, err := prepared.WithPair(ctx, s, set, "draw the figures", func(p *check.Pass, all, pair *prep.Set) error {
-		machine, err := prepared.ClosedForm.Get(ctx, p)
-		f.name, f.all, f.pair, f.moments = set.Name, all, pair, machine.Moments
+		classifier, err := prepared.ClosedForm.Get(ctx, p)
+		f.name, f.all, f.pair, f.moments = set.Name, all, pair, classifier.Moments
 		return err
 	})
 	if err != nil {

@@ -104,8 +104,8 @@ func (family kernelFamily) sweep(ctx context.Context, f *figureSource) (check.Pl
 				series[i].Low, series[i].High = append(series[i].Low, band.Low), append(series[i].High, band.High)
 			}
 		}
-		machine := theory.LSSVM{Moments: f.moments, Kernel: family.atTau(ratio), N1: f.pair.Sizes[0], N2: f.pair.Sizes[1], Gamma: 1}
-		if accuracy := machine.Accuracy(); stats.Finite(accuracy) {
+		classifier := theory.LSSVM{Moments: f.moments, Kernel: family.atTau(ratio), N1: f.pair.Sizes[0], N2: f.pair.Sizes[1], Gamma: 1}
+		if accuracy := classifier.Accuracy(); stats.Finite(accuracy) {
 			series[2].X, series[2].Y = append(series[2].X, ratio), append(series[2].Y, accuracy)
 		}
 	}

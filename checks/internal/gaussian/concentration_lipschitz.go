@@ -23,12 +23,12 @@ var _ = check.Register(check.Check{
 	Method: 1,
 	Gate:   check.Gate{Topic: check.Theory},
 	Doc: check.Doc{
-		Claim: "Lipschitz functions of a row stray from their median no more often than the Gaussian bound allows.",
+		Claim: "Lipschitz functions of a row lie far from their median no more often than the Gaussian bound allows.",
 		Method: "For a 1-Lipschitz f, P(|f − median| > t) ≤ 2·exp(−t²/2‖C‖). The functions tried, class by class, are the distance " +
 			"from the class mean and the three leading principal components. The error is the largest excess of the share of rows " +
 			"beyond t over the bound, with Wilson's interval, or the exact binomial lower end where that is lower. " +
 			"The sample's ‖C‖ is too large when p is near n, so for the distance the upper end takes the least ‖C‖ that could give it.",
-		Tolerance: "Gaussian rows give no excess at all. 2 points leaves room for the few stray rows of any real file, and is " +
+		Tolerance: "Gaussian rows give no excess at all. 2 points leaves room for the few outliers of any real file, and is " +
 			"the least that 500 rows can show.",
 		Failure: "More than one row in fifty is further out than any concentrated vector could be: look for outliers or uneven lengths. " +
 			"A PASS covers these four functions only.",
@@ -43,7 +43,7 @@ func runLipschitzTails(ctx context.Context, p *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	strays, utmost, err := functionalStrays(s)
+	deviations, utmost, err := functionalDeviations(s)
 	if err != nil {
 		return err
 	}
@@ -56,10 +56,10 @@ func runLipschitzTails(ctx context.Context, p *check.Pass) error {
 	}
 	var worst stats.Estimate
 	var seen string
-	for k, stray := range strays {
+	for k, distances := range deviations {
 		tail := check.Series{Name: names[k], X: bound.X}
 		for i, t := range bound.X {
-			share := shareBeyond(stray, t, n)
+			share := shareBeyond(distances, t, n)
 			if k == 0 {
 				share.High = shareBeyond(utmost, t, n).High
 			}
@@ -77,9 +77,9 @@ func runLipschitzTails(ctx context.Context, p *check.Pass) error {
 	return reportAdvised(ctx, p, f, notGaussian)
 }
 
-// shareBeyond returns the share of n rows whose stray is over t.
-func shareBeyond(strays []float64, t float64, n int) stats.Estimate {
-	beyond := float64(floats.Count(func(v float64) bool { return v >= t }, strays))
+// shareBeyond returns the share of n rows that lie further than t from the median.
+func shareBeyond(deviations []float64, t float64, n int) stats.Estimate {
+	beyond := float64(floats.Count(func(v float64) bool { return v >= t }, deviations))
 	share := stats.Wilson(beyond/float64(n), n)
 	if beyond > 0 { // Wilson's lower end is too high for one or two rows
 		share.Low = min(share.Low, distuv.Beta{Alpha: beyond, Beta: float64(n) - beyond + 1}.Quantile(0.005))
@@ -87,12 +87,12 @@ func shareBeyond(strays []float64, t float64, n int) stats.Estimate {
 	return share
 }
 
-// functionalStrays returns, for each function, every row's |f − median|/√‖C‖ within its class.
+// functionalDeviations returns, for each function, every row's |f − median|/√‖C‖ within its class.
 //
 // Utmost is the first of those at the least ‖C‖ that the sample allows. By Chevet's inequality,
 // m rows have √‖Ĉ‖ ≤ √‖C‖ + √(tr C/m) on average, and always ‖C‖ ≥ tr C²/tr C. The
 // components need no such care: their scores are inflated just as ‖Ĉ‖ is.
-func functionalStrays(s *prep.Set) (strays [][]float64, utmost []float64, err error) {
+func functionalDeviations(s *prep.Set) (deviations [][]float64, utmost []float64, err error) {
 	for c, size := range s.Sizes {
 		pc, err := principalComponents(s.X, s.Class, c)
 		if err != nil {
@@ -106,17 +106,17 @@ func functionalStrays(s *prep.Set) (strays [][]float64, utmost []float64, err er
 			lengths[i] = floats.Norm(pc.z.RawRowView(i), 2)
 		}
 		for k, values := range append([][]float64{lengths}, pc.scores...) {
-			if k == len(strays) {
-				strays = append(strays, nil)
+			if k == len(deviations) {
+				deviations = append(deviations, nil)
 			}
 			slices.Sort(values)
 			median := stat.Quantile(0.5, stat.Empirical, values, nil)
 			for _, v := range values {
-				if strays[k] = append(strays[k], math.Abs(v-median)/deviation); k == 0 {
+				if deviations[k] = append(deviations[k], math.Abs(v-median)/deviation); k == 0 {
 					utmost = append(utmost, math.Abs(v-median)/min(least, deviation))
 				}
 			}
 		}
 	}
-	return strays, utmost, nil
+	return deviations, utmost, nil
 }

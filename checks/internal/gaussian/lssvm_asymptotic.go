@@ -22,7 +22,7 @@ var _ = check.Register(check.Check{
 			"only where f′/f″ is below −1 or above 0.5; here it is −2.",
 		Tolerance: "5 points is twice what 1,000 rows can resolve, and more than dense embeddings show.",
 		Failure: "If lssvm/twin passes, the rows are Gaussian enough, but are outside the limit's premise, and the note says how. " +
-			"The formula ignores γ, so even a PASS says nothing of a well-tuned machine: use verify predict.",
+			"The formula ignores γ, so even a PASS says nothing of a well-tuned classifier: use verify predict.",
 	},
 	Unit:      check.Share,
 	Tolerance: 0.05,
@@ -31,7 +31,7 @@ var _ = check.Register(check.Check{
 })
 
 func runAsymptotic(ctx context.Context, p *check.Pass) error {
-	machine, err := prepared.ClosedForm.Get(ctx, p)
+	classifier, err := prepared.ClosedForm.Get(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func runAsymptotic(ctx context.Context, p *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	m, dims, n := machine.Moments, float64(pair.Dims), len(pair.Rows)
+	m, dims, n := classifier.Moments, float64(pair.Dims), len(pair.Rows)
 	note := fmt.Sprintf("classes %q and %q, at τ = 2", pair.Names[0], pair.Names[1])
 	p.Measure(check.Measure{ID: "mean-gap", Value: dims * m.MeanGap, Rows: n, Note: "‖Δμ‖² of " + note})
 	p.Measure(check.Measure{ID: "trace-gap", Value: math.Sqrt(dims) * (m.Trace[0] - m.Trace[1]), Rows: n, Note: "tr(C1 − C2)/√p of " + note})
@@ -48,5 +48,5 @@ func runAsymptotic(ctx context.Context, p *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	return reportLimit(ctx, p, a.finding(machine.Accuracy()), true)
+	return reportLimit(ctx, p, a.finding(classifier.Accuracy()), true)
 }

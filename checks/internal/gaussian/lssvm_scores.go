@@ -32,7 +32,7 @@ var _ = check.Register(check.Check{
 })
 
 func runScores(ctx context.Context, p *check.Pass) error {
-	machine, err := prepared.ClosedForm.Get(ctx, p)
+	classifier, err := prepared.ClosedForm.Get(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -54,8 +54,8 @@ func runScores(ctx context.Context, p *check.Pass) error {
 			margins[k] = seen.margins[i]
 		}
 		slices.Sort(margins)
-		law := machine.Scores()[a]
-		law.Mu -= machine.Threshold()
+		law := classifier.Scores()[a]
+		law.Mu -= classifier.Threshold()
 		distance, half := stats.KSLaw(margins, law.CDF), 1.04/math.Sqrt(float64(len(rows)))
 		if distance > stats.DKW(len(rows)) {
 			half = stats.DKW(len(rows))

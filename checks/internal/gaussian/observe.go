@@ -35,7 +35,7 @@ type observation struct {
 	// leave-one-out accuracy and scores less thresholds, at γ = 1.
 	clustering, accuracy float64
 	margins              []float64
-	// tuned is the pair's leave-one-out accuracy under the user's machine.
+	// tuned is the pair's leave-one-out accuracy under the user's classifier.
 	tuned float64
 	// learners holds the pair's accuracy under each common learner.
 	learners [learners.Count]float64

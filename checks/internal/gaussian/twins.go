@@ -46,7 +46,7 @@ type comparison struct {
 	set   *prep.Set
 	own   observation
 	twins []observation
-	// tuned are the twins that the user's machine was trained on.
+	// tuned are the twins that the user's classifier was trained on.
 	tuned []observation
 	// distances are the set's own, squared, and gap is lawGap's result once it is known.
 	distances *mat.Dense

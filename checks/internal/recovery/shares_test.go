@@ -46,3 +46,28 @@ func TestUnsolvedDocumentsAreNotFailures(t *testing.T) {
 		t.Errorf("got %+v, %v", f, err)
 	}
 }
+
+// Each draw of the vectors has its own luck. The interval that takes the documents as independent is the control.
+func TestTheIntervalIncludesTheLuckOfTheDraws(t *testing.T) {
+	const runs, truth = 400, 0.5
+	rng, misses := seed.Rand(1, "draws"), map[int]int{}
+	for range runs {
+		luck, scores := make([]float64, randomDraws), make([]float64, 500)
+		for draw := range luck {
+			luck[draw] = truth + 0.6*(rng.Float64()-0.5)
+		}
+		for i := range scores {
+			if rng.Float64() < luck[i%randomDraws] {
+				scores[i] = 1
+			}
+		}
+		for _, draws := range []int{0, randomDraws} {
+			if e := (Scores{scores, draws}).Share(); truth < e.Low || truth > e.High {
+				misses[draws]++
+			}
+		}
+	}
+	if allowed := runs / 25; misses[randomDraws] > allowed || misses[0] <= allowed {
+		t.Errorf("of %d intervals, %d miss, and %d without the draws", runs, misses[randomDraws], misses[0])
+	}
+}

@@ -21,10 +21,10 @@ import (
 
 var _ = check.Register(prove.Theorem("lssvm/learning-curve",
 	check.Doc{
-		Claim: "A pilot shows how machines with more rows, or fewer, would score: the formulas of \"verify predict\" hold.",
+		Claim: "A pilot shows how classifiers with more rows, or fewer, would score: the formulas of \"verify predict\" hold.",
 		Method: "A pilot of M Gaussian rows is fitted at a penalty ρ, which gives its effective ridge κ and its freedom d2. At the penalty " +
 			"ρ + (n − M)κ, n new rows should have the same κ and d2. Two LS-SVMs are trained so, and score the pilot's rows. The mean " +
-			"lead of a row's own class should be the pilot's, the noise between the two machines the pilot's times " +
+			"lead of a row's own class should be the pilot's, the noise between the two classifiers the pilot's times " +
 			"(M − 1 − d2)/(n − 1 − d2), and their accuracy the forecast. The controls take the penalty nρ/M, which keeps the pilot's γ, " +
 			"and quote the pilot's own noise and accuracy.",
 		Tolerance: "The formulas are limits, and leave out terms of order 1/M, which is 2% at most here. So κ may be off by 2.4%, and d2, a " +
@@ -51,7 +51,7 @@ func (c curveCase) String() string {
 
 func curveCases(classes, pilot, n int) *rapid.Generator[curveCase] {
 	return rapid.Custom(func(t *rapid.T) curveCase {
-		// The penalty must leave a smaller machine a positive one.
+		// The penalty must leave a smaller classifier a positive one.
 		return curveCase{classes, pilot, n, drawFrom(t, "p", 32, 40), drawFrom(t, "‖Δμ‖", 2, 2.5), drawFrom(t, "σ²", 4, 8.0), drawFrom(t, "ρ", 0.15, 0.2)}
 	})
 }
@@ -73,7 +73,7 @@ func (c curveCase) sample(rng *rand.Rand, x *mat.Dense, from int) (class []int) 
 	return class
 }
 
-// trainBeside draws the rows of x after the pilot's anew, trains a machine for
+// trainBeside draws the rows of x after the pilot's anew, trains a classifier for
 // each class on them, and returns the pilot's scores, for labels 0 and 1.
 func (c curveCase) trainBeside(rng *rand.Rand, x *mat.Dense, penalty float64) (*mat.Dense, error) {
 	class, all := c.sample(rng, x, c.pilot), c.pilot+c.n
@@ -83,12 +83,12 @@ func (c curveCase) trainBeside(rng *rand.Rand, x *mat.Dense, penalty float64) (*
 	y, rest := oneAgainstRest(class[c.pilot:]), make([]float64, c.pilot)
 	floats.AddConst(1, rest)
 	for a := 1; a < c.classes; a++ {
-		machine, err := lssvm.Train(k.Slice(c.pilot, all, c.pilot, all).(*mat.Dense), mat.Col(nil, a, y), float64(c.n)/penalty)
+		classifier, err := lssvm.Train(k.Slice(c.pilot, all, c.pilot, all).(*mat.Dense), mat.Col(nil, a, y), float64(c.n)/penalty)
 		if err != nil {
 			return nil, err
 		}
 		for i := range rest {
-			scores.Set(i, a, (machine.Score(k.RawRowView(i)[c.pilot:])+1)/2)
+			scores.Set(i, a, (classifier.Score(k.RawRowView(i)[c.pilot:])+1)/2)
 			rest[i] -= scores.At(i, a)
 		}
 	}

@@ -56,7 +56,7 @@ func imageControl(name string, alter func(mixtureSample), pick func(likeness) []
 }
 
 // shrinkHalf multiplies half of the rows by 0.1: two in five of the first class,
-// and three in five of the second. The machine then sorts the rows by length,
+// and three in five of the second. The classifier then sorts the rows by length,
 // which in a twin tells the classes apart and here does not. With equal shares
 // its accuracy is at the mercy of the sample, and is often the twin's.
 func shrinkHalf(s mixtureSample) {

@@ -18,12 +18,12 @@ import (
 
 var _ = check.Register(prove.Theorem("lssvm/machine",
 	check.Doc{
-		Claim: "The machine that the checks train is the LS-SVM, and its leave-one-out scores are those of real refits.",
+		Claim: "The classifier that the checks train is the LS-SVM, and its leave-one-out scores are those of real refits.",
 		Method: "The reference solves the LS-SVM's bordered system by elimination, and for each row that is left out solves it again " +
-			"with the same ridge. It is compared with the trained machine on new rows, with the leave-one-out scores, thresholds and " +
-			"accuracies, and with the class that one machine a class gives each row, when it is left out alone or with a group. The kernels are RBF and indefinite quadratic, at " +
+			"with the same ridge. It is compared with the trained classifier on new rows, with the leave-one-out scores, thresholds and " +
+			"accuracies, and with the class that one classifier a class gives each row, when it is left out alone or with a group. The kernels are RBF and indefinite quadratic, at " +
 			"the default γ = 1000 among others. Where the ridge dominates, scores come from quadrature, with no factorisation. " +
-			"The controls have a ridge 5% too large, and keep the full machine's intercept when a row is left out.",
+			"The controls have a ridge 5% too large, and keep the full classifier's intercept when a row is left out.",
 		Tolerance: "1e-7 in a score of order 1, for rounding in a system whose condition number is under a million. " +
 			"Quadrature promises 1% of the scores' spread, and every row on the right side of its threshold.",
 		Failure: "The solver is wrong, and so is every accuracy that \"verify data\" reports.",
@@ -75,7 +75,7 @@ func onKernel(name string, count int, cases *rapid.Generator[mixtureCase], try f
 // trainedScores trains on all rows but the last, which it scores.
 func trainedScores(s mixtureCase, k *mat.Dense, class []int) ([]prove.Figure, error) {
 	n := s.n - 1
-	machine, err := lssvm.Train(mat.DenseCopyOf(k.Slice(0, n, 0, n)), lssvm.Signs(class[:n]), s.gamma)
+	classifier, err := lssvm.Train(mat.DenseCopyOf(k.Slice(0, n, 0, n)), lssvm.Signs(class[:n]), s.gamma)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func trainedScores(s mixtureCase, k *mat.Dense, class []int) ([]prove.Figure, er
 	if err != nil {
 		return nil, err
 	}
-	f := sameScore("a score", machine.Score(k.RawRowView(n)[:n]), want[1])
+	f := sameScore("a score", classifier.Score(k.RawRowView(n)[:n]), want[1])
 	return []prove.Figure{f, f.Control("a ridge 5% too large", wrong[1])}, nil
 }
 

@@ -33,7 +33,7 @@ var _ = check.Register(prove.Theorem("lssvm/quadrature",
 	prove.Claim[lineCase]{Name: "rank 1", Cases: lineCases, Count: 16, Try: tryRankOne},
 ))
 
-// tryBracket puts the first row on its threshold. The machine that lacks a row
+// tryBracket puts the first row on its threshold. The classifier that lacks a row
 // does not depend on it, so its margin is affine in its kernel values.
 func tryBracket(_ context.Context, s mixtureCase, rng *rand.Rand) ([]prove.Figure, error) {
 	set, err := s.sample(rng)

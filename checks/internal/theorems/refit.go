@@ -16,7 +16,7 @@ import (
 // refit solves [K + ridge·I, 1; 1ᵀ, 0]·[α; b] = [y; 0] for each column of y,
 // without the scored row and some others. It returns that row's scores, and the intercepts.
 func refit(k, y *mat.Dense, ridge float64, scored int, others ...int) (scores, intercepts []float64, err error) {
-	n, machines := y.Dims()
+	n, classifiers := y.Dims()
 	var kept []int
 	for i := range n {
 		if i != scored && !slices.Contains(others, i) {
@@ -24,7 +24,7 @@ func refit(k, y *mat.Dense, ridge float64, scored int, others ...int) (scores, i
 		}
 	}
 	m := len(kept)
-	system, labels, row := mat.NewDense(m+1, m+1, nil), mat.NewDense(m+1, machines, nil), mat.NewDense(1, m+1, nil)
+	system, labels, row := mat.NewDense(m+1, m+1, nil), mat.NewDense(m+1, classifiers, nil), mat.NewDense(1, m+1, nil)
 	kernel.Block(system, k, kept)
 	for a, i := range kept {
 		system.Set(a, a, system.At(a, a)+ridge)
@@ -42,7 +42,7 @@ func refit(k, y *mat.Dense, ridge float64, scored int, others ...int) (scores, i
 	return product.RawRowView(0), solution.RawRowView(m), nil
 }
 
-// oneAgainstRest returns the labels of a machine for each class. With two classes, the second is the usual one.
+// oneAgainstRest returns the labels of a classifier for each class. With two classes, the second is the usual one.
 func oneAgainstRest(class []int) *mat.Dense {
 	y := mat.NewDense(len(class), slices.Max(class)+1, nil)
 	floats.AddConst(-1, y.RawMatrix().Data)

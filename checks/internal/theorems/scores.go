@@ -13,7 +13,7 @@ import (
 	"example.com/embedverify/theory"
 )
 
-// closedForm returns the theory's machine for a case.
+// closedForm returns the theory's classifier for a case.
 func (s mixtureCase) closedForm() theory.LSSVM {
 	pop, classes := s.population(), s.mixture().Classes
 	f := theory.Kernel{F: 4, F1: s.slope, F2: 1}
