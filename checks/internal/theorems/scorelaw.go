@@ -27,7 +27,8 @@ var _ = check.Register(prove.Theorem("lssvm/score-law",
 			"of their means, both deviations, normality and accuracy. The controls leave out each term, and swap the classes in V2 and " +
 			"the sizes in V3.",
 		Tolerance: "4.7% of the gap and of each deviation, and 2 points of accuracy. The closed form takes the kernel's slope at τ for " +
-			"every pair and the ridge for the whole system, a bias of order 1/p that is cancelled between two sizes. Normality is a KS " +
+			"every pair and the ridge for the whole system, a bias of order 1/p that is cancelled between two sizes. A gap in trace " +
+			"adds one of order 1/√p to each deviation, which stays, and takes under half of the allowance. Normality is a KS " +
 			"distance within its mean for normal scores, which leaves room for skewness of order 1/√p since the law is fitted.",
 		Failure: "The closed form or the solver is wrong. A PASS is for flat spectra and γ near 1; at large γ, use \"verify predict\".",
 	},
@@ -49,7 +50,9 @@ var _ = check.Register(prove.Theorem("lssvm/score-law",
 		wrongSpread("classes swapped in V2", func(l *theory.LSSVM) { slices.Reverse(l.Moments.Along[:]) })),
 	scoreClaim("all three", func(t *rapid.T, s *mixtureCase) {
 		drawShapeGap(t, s, 0.4, 0.3)
-		s.norm, s.traceGap, s.share, s.bandwidth = 1, drawFrom(t, "t", 2, -2.0), 0.5, 0.5
+		// A gap in trace gives the classes slopes that are a share t/(4σ²√p) either side of that at τ, and
+		// two thirds of this survive the climb. That is 1.7% of a deviation here, and twice as much at σ² = ½.
+		s.norm, s.traceGap, s.share, s.bandwidth = 1, drawFrom(t, "t", 2, -2.0), 0.5, 1
 	}),
 ))
 
