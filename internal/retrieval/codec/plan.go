@@ -21,6 +21,8 @@ type Plan struct {
 	Stages []*Stage
 	// Ends holds the last stage of each codec.
 	Ends []int
+	// SampleRows, if set, is how much of a sample teaches anything but centroids. No codec then depends on which others are tried.
+	SampleRows int
 }
 
 // A Stage is a step, with what it has learned.
@@ -92,9 +94,13 @@ func (p *Plan) Fit(ctx context.Context, sample f32.Matrix) error {
 		t := trainings[s.Parent]
 		if f, ok := s.Coder.(fitter); ok {
 			t.dims, t.size = s.Dims, s.Size
+			if _, centroids := f.(*product); !centroids && p.SampleRows > 0 {
+				t.sample.Rows = min(sample.Rows, p.SampleRows)
+			}
 			if err := f.fit(ctx, t); err != nil {
 				return fmt.Errorf("codec %s: %w", s.Step, err)
 			}
+			t.sample.Rows = sample.Rows
 		}
 		s.Learned = s.Learned || !s.ranged()
 		if s.is(reduces) && p.teaches(i) {

@@ -3,6 +3,7 @@ package codec
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"example.com/embedverify/internal/linalg/f32"
 	"example.com/embedverify/internal/parallel"
@@ -11,6 +12,15 @@ import (
 
 // centroids is how many a byte can tell apart.
 const centroids = 256
+
+// CentroidRows returns how many rows the plan's centroids want to be trained on, or 0. FAISS takes 256 for
+// each, and with an eighth of that, recall can be over 2 points lower.
+func (p *Plan) CentroidRows() int {
+	if slices.ContainsFunc(p.Stages, func(s *Stage) bool { return s.Name == "pq" }) {
+		return 256 * centroids
+	}
+	return 0
+}
 
 func admitParts(parts, dims int) error {
 	if dims%parts == 0 {

@@ -80,7 +80,7 @@ type oneRange struct{ Low, High float32 }
 // Lucene takes the quantiles of batches of so many rows, and averages them. It clips at most a tenth of the values.
 const quantileBatch, mostClipped = 20, 0.1
 
-func (q *oneRange) fit(_ context.Context, t *training) error {
+func (q *oneRange) fit(_ context.Context, t *training) error { //nolint:unparam // It is a fitter.
 	rows := min(quantileBatch, t.sample.Rows)
 	clipped := min(mostClipped, 1/float64(t.dims+1))
 	beyond := int(float64(rows*t.dims)*clipped/2 + 0.5)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// A plan is fitted on trainingRows, which give 32 to each centroid of a product quantiser, if they take no more than trainingValues (64 MiB).
+	// A plan is fitted on trainingRows, or its centroids on more, if they take no more than trainingValues (64 MiB).
 	trainingRows, trainingValues = 8192, 16 << 20
 	// Up to heldOut rows, and up to one in heldOutShare, serve as queries if none are given. They give recall to about 2 points.
 	heldOut, heldOutShare = 1000, 5
@@ -68,7 +68,7 @@ func reporter(progress func(string, int, int), task string, total int) func(int)
 // none, teaches the plan, and returns the sample of the rows that remain. If the
 // plan is still [codec.Plan.Unranged], another survey must be given to [Job.SetRanges].
 func (j *Job) Prepare(ctx context.Context, s *Survey) (f32.Matrix, error) {
-	rest := s.Sample.Rows
+	rest, usual := s.Sample.Rows, j.sampleSize(trainingRows)
 	if j.Queries.Rows == 0 {
 		count := min(heldOut, len(rest)/heldOutShare)
 		if len(rest) == s.Sample.Size {
@@ -82,6 +82,7 @@ func (j *Job) Prepare(ctx context.Context, s *Survey) (f32.Matrix, error) {
 			j.HeldOut += row.Copies
 		}
 		j.Queries, j.Cutoff, rest = matrixOf(rest[:count]), rest[count].Key, rest[count:]
+		usual -= count
 	}
 	if err := j.check(s.Usable() - j.HeldOut); err != nil {
 		return f32.Matrix{}, err
@@ -90,7 +91,10 @@ func (j *Job) Prepare(ctx context.Context, s *Survey) (f32.Matrix, error) {
 	j.SetRanges(s)
 	sample := matrixOf(rest)
 	reporter(j.Progress, "fitting the codecs", 0)(0)
-	return sample, j.Plan.Fit(ctx, sample)
+	j.Plan.SampleRows = usual
+	err := j.Plan.Fit(ctx, sample)
+	sample.Rows = min(sample.Rows, usual)
+	return sample, err
 }
 
 // check refuses a search of too few rows, or with lists that are too long.

@@ -22,30 +22,41 @@ type Sampled struct {
 	Values []float32
 }
 
-// ceiling returns the greatest key that would change the sample.
-func (s *Sample) ceiling() uint64 {
-	if len(s.Rows) < s.Size {
-		return math.MaxUint64
-	}
-	return s.Rows[s.Size-1].Key
+// A sampler fills a sample. It sorts only now and then, since a sample may be too large to keep in order.
+type sampler struct {
+	Sample
+	// ceiling is the greatest key that could still change the sample.
+	ceiling uint64
 }
 
+func newSampler(size int) *sampler { return &sampler{Sample{Size: size}, math.MaxUint64} }
+
 // add copies what it keeps.
-func (s *Sample) add(row Sampled) {
-	if row.Key > s.ceiling() {
+func (s *sampler) add(row Sampled) {
+	if row.Key > s.ceiling {
 		return
 	}
-	at, known := slices.BinarySearchFunc(s.Rows, row.Key, func(r Sampled, key uint64) int { return cmp.Compare(r.Key, key) })
-	if known {
-		s.Rows[at].Copies += row.Copies
-		return
+	row.Values = slices.Clone(row.Values)
+	if s.Rows = append(s.Rows, row); len(s.Rows) > s.Size+s.Size/4 {
+		if s.settle(); len(s.Rows) == s.Size {
+			s.ceiling = s.Rows[s.Size-1].Key
+		}
 	}
-	var room []float32
-	if last := s.Size - 1; len(s.Rows) > last {
-		room, s.Rows = s.Rows[last].Values[:0], s.Rows[:last]
+}
+
+// settle puts the rows in order, counts copies together, and drops the rows that are too many.
+func (s *Sample) settle() {
+	slices.SortFunc(s.Rows, func(a, b Sampled) int { return cmp.Compare(a.Key, b.Key) })
+	kept := s.Rows[:0]
+	for _, row := range s.Rows {
+		if last := len(kept) - 1; last >= 0 && kept[last].Key == row.Key {
+			kept[last].Copies += row.Copies
+		} else if len(kept) < s.Size {
+			kept = append(kept, row)
+		}
 	}
-	row.Values = append(room, row.Values...)
-	s.Rows = slices.Insert(s.Rows, at, row)
+	clear(s.Rows[len(kept):])
+	s.Rows = kept
 }
 
 func matrixOf(rows []Sampled) f32.Matrix {

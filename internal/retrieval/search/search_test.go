@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -259,6 +260,27 @@ func TestHeldOutRowsLeaveWithTheirCopies(t *testing.T) {
 	}
 	if slices.ContainsFunc(state.Lists, func(l Lists) bool { return l.Nearest.Entries[0].Score > -0.001 }) {
 		t.Error("a query found itself")
+	}
+}
+
+func TestCentroidsGetALargerSampleThatNoOtherCodecSees(t *testing.T) {
+	rows := gaussian(1, 14000, 4)
+	rows = append(rows, rows[:3000]...)
+	surveyed := func(names ...string) (*Job, *Survey) {
+		j := newJob(t, codec.L2, 4, nil, names...)
+		s, _, err := j.Survey(t.Context(), rows)
+		check(t, err)
+		_, err = j.Prepare(t.Context(), s)
+		check(t, err)
+		return j, s
+	}
+	alone, few := surveyed("pca:2")
+	both, many := surveyed("pca:2", "pq:1")
+	if len(many.Sample.Rows) != 14000 || !reflect.DeepEqual(few.Sample.Rows, many.Sample.Rows[:heldOut+trainingRows]) {
+		t.Errorf("the samples of %d and %d rows do not begin alike", len(few.Sample.Rows), len(many.Sample.Rows))
+	}
+	if !reflect.DeepEqual(alone.Plan.Stages[1], both.Plan.Stages[1]) {
+		t.Error("the components depend on another codec")
 	}
 }
 

@@ -23,9 +23,8 @@ type Survey struct {
 func (s *Survey) Merge(other *Survey) {
 	s.Counts, s.MaxNorm = s.plus(other.Counts), max(s.MaxNorm, other.MaxNorm)
 	s.Sample.Size = max(s.Sample.Size, other.Sample.Size)
-	for _, row := range other.Sample.Rows {
-		s.Sample.add(row)
-	}
+	s.Sample.Rows = append(s.Sample.Rows, other.Sample.Rows...)
+	s.Sample.settle()
 	for fold, ranges := range other.Ranges {
 		if fold == len(s.Ranges) {
 			s.Ranges = append(s.Ranges, codec.Ranges{})
@@ -34,11 +33,11 @@ func (s *Survey) Merge(other *Survey) {
 	}
 }
 
-// SampleSize returns the most rows that a survey samples, queries to hold out included.
-func SampleSize(dims int) int { return heldOut + min(trainingRows, trainingValues/dims) }
+// sampleSize returns the most rows that a survey samples to train on so many, queries to hold out included.
+func (j *Job) sampleSize(wanted int) int { return heldOut + min(wanted, trainingValues/j.dims()) }
 
 func (j *Job) newSurvey() *Survey {
-	s := &Survey{Sample: Sample{Size: SampleSize(j.dims())}}
+	s := &Survey{}
 	for range j.Folds {
 		s.Ranges = append(s.Ranges, codec.Ranges{})
 	}
@@ -55,6 +54,7 @@ func (j *Job) Survey(ctx context.Context, source generators.Source) (*Survey, ge
 		parts []*Survey
 	)
 	whole, stages, s := j.newSurvey(), j.Plan.Unranged(), j.stream(source, "surveying the rows")
+	sample := newSampler(j.sampleSize(max(trainingRows, j.Plan.CentroidRows())))
 	counts, origin, err := s.run(ctx, func() func(*block) {
 		part, views := j.newSurvey(), j.Plan.NewViews(s.blockRows())
 		parts = append(parts, part)
@@ -67,10 +67,12 @@ func (j *Job) Survey(ctx context.Context, source generators.Source) (*Survey, ge
 			mu.Lock()
 			defer mu.Unlock()
 			for i, key := range b.keys {
-				whole.Sample.add(Sampled{key, 1, b.rows.Row(i)})
+				sample.add(Sampled{key, 1, b.rows.Row(i)})
 			}
 		}
 	})
+	sample.settle()
+	whole.Sample = sample.Sample
 	for _, part := range parts {
 		whole.Merge(part)
 	}
