@@ -25,8 +25,8 @@ var _ = check.Register(check.Check{
 		Method: "Up to 400 distinct queries score up to 9,000 rows, each set less its mean, in the scale that gives the rows' columns about one variance. Queries of another space do no better than they would " +
 			"with their coordinates scrambled, by random signs or a permutation (see search/unrelated-queries). Two statistics are set against that null: " +
 			"the gain, which is the variance of a query's scores over an average direction's, and its best score, in standard deviations. " +
-			"The error is the share that is lacking of a gain 40% over the null, or of a best score 0.4 over it; either will do. " +
-			"The interval is over the queries, and the scrambles. If held-out rows of the corpus do little better, the check is skipped. " +
+			"The error is the share that is lacking of a gain 40% over the null, or of a best score 0.4 over it; either will do. Where the corpus's own rows are under three times as far over it, a third of their excess is enough. " +
+			"The interval is over the queries, and the scrambles. If those rows do little better than the null, the check is skipped. " +
 			"The error is 100% if a query is not finite, over 1% are zero, most are one vector, or they leave dimensions unused that every row uses. " +
 			"With --query-ids and a baseline, the case \"moved\" is the share of the queries whose cosine with their earlier selves is under 0.999.",
 		Tolerance: "50%: on public sets of 64 dimensions or more, sound queries lack under 10%, even with no row on their subject, and those of another model over 80%. " +

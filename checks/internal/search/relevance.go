@@ -19,7 +19,8 @@ import (
 
 var _ = check.Register(check.Check{
 	ID: "search/relevance", Needs: check.NeedsJudgements, Tolerance: 0.01,
-	Gate: check.Gate{Error: check.Rule{Absolute: true, Optional: true}},
+	// The rule for nDCG compares nothing, but misses it in a run that has left out the judgements.
+	Gate: check.Gate{Error: check.Rule{Absolute: true, Optional: true}, Measures: map[string]check.Rule{"search/ndcg": {Drift: 1, Yardsticks: []string{"reference"}}}},
 	Doc: check.Doc{
 		Claim: "Searches find the relevant rows as well as they did with the reference, or in the baseline.",
 		Method: "Each judged query is searched exactly, and scored at k as trec_eval scores it: nDCG with the grades as gains, the reciprocal rank " +

@@ -77,6 +77,29 @@ func TestWhitenedAndPrincipalComponents(t *testing.T) {
 	}
 }
 
+// A weak structure, as a vector's first few dimensions have, lowers the line.
+func TestFewDimensions(t *testing.T) {
+	rng := seed.Rand(1, "few dimensions")
+	draw := func(n int, correlation float64) (rows [][]float32) {
+		for range n {
+			x, z := make([]float32, 64), rng.NormFloat64()
+			for j := range x {
+				z = correlation*z + math.Sqrt(1-correlation*correlation)*rng.NormFloat64()
+				x[j] = float32(z)
+			}
+			rows = append(rows, unit(x))
+		}
+		return rows
+	}
+	rows := draw(1500, 0.45) // Its own gain is 1.5, and that of the second queries 1.2.
+	for i, want := range []string{"fits", "fits", "other"} {
+		correlation := []float64{0.45, 0.2, 0}[i]
+		if got := verdict(t, rows, draw(300, correlation), 1); got != want {
+			t.Errorf("queries with a correlation of %g: %s, want %s", correlation, got, want)
+		}
+	}
+}
+
 func TestARandomCorpusConvictsNobody(t *testing.T) {
 	rng := seed.Rand(1, "noise")
 	noise := model{topics: [][]float64{make([]float64, 64)}}
