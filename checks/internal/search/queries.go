@@ -29,7 +29,7 @@ var _ = check.Register(check.Check{
 			"The interval is over the queries, and the scrambles. If those rows do little better than the null, the check is skipped. " +
 			"The error is 100% if a query is not finite, over 1% are zero, most are one vector, or they leave dimensions unused that every row uses. " +
 			"With --query-ids and a baseline, the case \"moved\" is the share of the queries whose cosine with their earlier selves is under 0.999.",
-		Tolerance: "50%: on public sets of 64 dimensions or more, sound queries lack under 10%, even with no row on their subject, and those of another model over 80%. " +
+		Tolerance: "50%: on dense public sets of 64 dimensions or more, sound queries lack under 10%, even with no row on their subject, and those of another model over 80%. " +
 			"A change of prefix moves every query, and an edit of their texts a few.",
 		Failure: "Searches return rows at random. A PASS says that the queries share a space with the corpus, not that they were embedded well: " +
 			"a missing prefix shows only against a baseline, and a model tuned from the corpus's, or a minority of queries from another, may pass.",
