@@ -59,7 +59,8 @@ func auditIndex(ctx context.Context, p *check.Pass) error {
 	}).Run(ctx)
 	switch {
 	case errors.Is(err, errors.ErrUnsupported) && a.Own && asked == 0:
-		p.Skip(err.Error())
+		p.Warn("the index was not checked: " + err.Error())
+		p.Skip("the index is of a kind that is not searched; give what it returns as --results")
 		return nil
 	case err != nil:
 		return check.BadInput(err)

@@ -99,6 +99,7 @@ func TestIndexTellsItsMetricFromItsCodes(t *testing.T) {
 	b := newIndexBench(t, 1)
 	raw := b.scaled(0.1)
 	b.fails(b.flat(raw), "wrong-metric")
+	b.fails(b.graph(b.scaled(0.5), 6, 100), "wrong-metric") // though few links lead to its short rows
 	coarse, fine := b.flat(b.rounded(0.1)), b.flat(b.rounded(0.002))
 	coarse.Lossy, fine.Lossy = true, true
 	if r := b.fails(coarse, "codes-too-coarse"); len(r.Causes) != 1 {

@@ -108,34 +108,43 @@ func (a *Audit) outranked(ctx context.Context, d *Diagnosis, n int) error {
 	if err != nil {
 		return err
 	}
-	// pools holds each query's hits, and then the true neighbours that it could have had.
+	// pools holds each query's hits, and then the other true neighbours that the index holds.
 	pools, rows := make([][]hit, n), []int(nil)
-	lost, recall, each := &d.Lost, 0.0, 1/float64(n)
+	lost, each := &d.Lost, 1/float64(n)
+	var recall, pooled float64
 	for q, hits := range found {
 		pools[q] = slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return h.row == gone })
 		dead := float64(len(hits)-len(pools[q])) / float64(t.K)
+		reachable := slices.Clone(pools[q])
 		for _, h := range t.Hits[q][:t.K] {
-			if (a.stored == nil || a.stored.reaches(h.Row)) && !slices.ContainsFunc(hits, func(got hit) bool { return got.row == h.Row }) {
-				pools[q] = append(pools[q], hit{row: h.Row, score: h.Score})
+			why := a.stored.why(h.Row)
+			if why == Absent || why == Stale || slices.ContainsFunc(hits, func(got hit) bool { return got.row == h.Row }) {
+				continue
+			}
+			if pools[q] = append(pools[q], hit{row: h.Row, score: h.Score}); why == "" {
+				reachable = append(reachable, hit{row: h.Row, score: h.Score})
 			}
 		}
 		for _, h := range pools[q] {
 			rows = append(rows, h.row)
 		}
-		got, within := a.recall(q, hits), a.recall(q, pools[q])
-		recall, lost.Unreachable, lost.Dead = recall+each*got, lost.Unreachable+each*(1-within), lost.Dead+each*min(dead, within-got)
+		got, within := a.recall(q, hits), a.recall(q, reachable)
+		recall, pooled = recall+each*got, pooled+each*a.recall(q, pools[q])
+		lost.Unreachable, lost.Dead = lost.Unreachable+each*(1-within), lost.Dead+each*min(dead, within-got)
 	}
-	rest := 1 - recall - lost.Unreachable - lost.Dead
-	if rest < each/float64(2*t.K) || a.stored == nil && d.RankedBy == t.Metric {
+	rest := 1 - recall - lost.Dead
+	if rest-lost.Unreachable < each/float64(2*t.K) || a.stored == nil && d.RankedBy == t.Metric {
 		return nil
 	}
 	if err := a.fetch(ctx, rows); err != nil {
 		return err
 	}
+	// The metric is blamed first: a graph that is built by the wrong one also leaves out the rows that it would not return.
 	if d.RankedBy != "" {
 		ideal, _ := a.rerank(pools, found, d.RankedBy)
-		if lost.Metric = min(rest, max(0, 1-lost.Unreachable-ideal)); a.stored != nil {
-			lost.Codes = rest - lost.Metric
+		lost.Metric = min(rest, max(0, pooled-ideal))
+		if lost.Unreachable = min(lost.Unreachable, rest-lost.Metric); a.stored != nil {
+			lost.Codes = rest - lost.Metric - lost.Unreachable
 		}
 		return nil
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -62,7 +63,7 @@ func (a *Audit) match(ctx context.Context, x *engine.Stored) (s *stored, err err
 	s.scaling, a.norms = s.scalingOf(sample)
 	for _, row := range s.Unreachable() {
 		if at := s.places[row]; at != gone && s.rows[at] == row {
-			why[at] = Unlinked
+			why[at] = cmp.Or(why[at], Unlinked)
 		}
 	}
 	for at := range s.rows {
@@ -127,9 +128,17 @@ func (s *stored) ideal(at int, x []float32) []float32 {
 	return x
 }
 
-func (s *stored) reaches(at int) bool {
-	_, listed := slices.BinarySearchFunc(s.unreachable, at, func(u Unreachable, at int) int { return u.Row - at })
-	return !listed && s.rows[at] >= 0
+// why returns the reason that a row of the corpus cannot be returned, or "". Of an index that is not in memory, none is known.
+func (s *stored) why(at int) Reason {
+	if s == nil {
+		return ""
+	}
+	if i, listed := slices.BinarySearchFunc(s.unreachable, at, func(u Unreachable, at int) int { return u.Row - at }); listed {
+		return s.unreachable[i].Why
+	} else if s.rows[at] < 0 {
+		return Absent
+	}
+	return ""
 }
 
 // storedQueries returns some queries, each of which is shown those of its first so many true neighbours that it can reach.
@@ -141,7 +150,7 @@ func (a *Audit) storedQueries(from, to, shown int) []engine.Query {
 			queries[i].Without = s.rows[self]
 		}
 		for _, at := range a.nearest(from+i, from+i+1, shown) {
-			if s.reaches(at) {
+			if s.why(at) == "" {
 				queries[i].Shown = append(queries[i].Shown, s.rows[at])
 			}
 		}
