@@ -74,7 +74,7 @@ func partsOf(s *series) (beyond []part, count int) {
 func halvesBy(c column, members []int) [][]int {
 	sorted := slices.Clone(members)
 	slices.SortFunc(sorted, func(i, j int) int { return cmp.Or(cmp.Compare(c.values[i], c.values[j]), i-j) })
-	for step := range len(sorted) {
+	for step := range sorted {
 		for _, cut := range [2]int{len(sorted)/2 - step, len(sorted)/2 + step} {
 			if cut > 0 && cut < len(sorted) && c.values[sorted[cut-1]] != c.values[sorted[cut]] {
 				return [][]int{sorted[:cut], sorted[cut:]}
