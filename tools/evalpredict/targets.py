@@ -76,7 +76,10 @@ def true_curves(x: np.ndarray, y: np.ndarray, cache: Path) -> dict[str, Curve]:
             found["logistic"][size] = [logistic(stored, y, *pair) for pair in pairs]
             found["lssvm"][size] = [lssvm(distances, y, *pair).tolist() for pair in pairs]
         cache.write_text(json.dumps(found))
-    return {name: {int(size): np.array(a) for size, a in curve.items()} for name, curve in json.loads(cache.read_text()).items()}
+    return {
+        name: {int(size): np.array(a) for size, a in curve.items()}
+        for name, curve in json.loads(cache.read_text()).items()
+    }
 
 
 def at_settings(curve: Curve, note: str) -> Curve:
@@ -84,11 +87,14 @@ def at_settings(curve: Curve, note: str) -> Curve:
     words = note.replace(";", "").split()
     gamma, bandwidth = (float(words[words.index(name) + 1]) for name in ("gamma", "bandwidth"))
     g = np.argmin(np.abs(GAMMAS - gamma))
-    return {size: np.array([np.interp(np.log(bandwidth), np.log(BANDWIDTHS), a[:, g]) for a in trained]) for size, trained in curve.items()}
+    return {
+        size: np.array([np.interp(np.log(bandwidth), np.log(BANDWIDTHS), a[:, g]) for a in trained])
+        for size, trained in curve.items()
+    }
 
 
 def share_reaching(curve: Curve, rows: float, target: float) -> float:
-    """Returns the share of the classifiers of the next size that reach the target, once moved along the mean curve to so many rows."""
+    """Moves the classifiers of the nearest size along the mean curve, and returns the share that reach the target."""
     sizes = np.array(list(curve))
     mean = np.interp(np.log(rows), np.log(sizes), [a.mean() for a in curve.values()])
     nearest = curve[sizes[np.argmin(np.abs(np.log(sizes / rows)))]]
@@ -99,7 +105,19 @@ def predict(verify: str, x: np.ndarray, y: np.ndarray, *flags: str) -> list[dict
     with tempfile.TemporaryDirectory() as folder:
         np.save(f"{folder}/x.npy", x)
         np.save(f"{folder}/y.npy", y)
-        command = [verify, "predict", f"{folder}/x.npy", "--labels", f"{folder}/y.npy", "--all-classes", "--twins", "3", "--format", "json", *flags]
+        command = [
+            verify,
+            "predict",
+            f"{folder}/x.npy",
+            "--labels",
+            f"{folder}/y.npy",
+            "--all-classes",
+            "--twins",
+            "3",
+            "--format",
+            "json",
+            *flags,
+        ]
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["measures"]
 
 
@@ -113,12 +131,21 @@ def trials(verify: str, cache: Path, path: Path) -> Iterator[dict[str, Any]]:
             target = min(0.99, np.interp(np.log(NEEDED[k % len(NEEDED)]), logs, rising))
             needed = np.exp(np.interp(target, rising + 1e-9 * logs, logs))
             rows = np.random.default_rng(k).permutation(len(y))[:PILOT_ROWS]
-            measures = predict(verify, x[rows], y[rows], f"--classifier={name}", f"--target={target}", "--train-size=" + ",".join(map(str, sizes)))
+            measures = predict(
+                verify,
+                x[rows],
+                y[rows],
+                f"--classifier={name}",
+                f"--target={target}",
+                "--train-size=" + ",".join(map(str, sizes)),
+            )
             trial = {"set": path.stem, "classifier": name, "needed": NEEDED[k % len(NEEDED)]}
             trial["errors"] = [m["value"] - best[m["train_size"]] for m in measures if m["id"] == "predict/accuracy"]
             for m in measures:
                 if m["id"] == "predict/rows-needed":
-                    trial["reached"] = share_reaching(curve if name == "logistic" else at_settings(curve, m["note"]), m["value"], target)
+                    trial["reached"] = share_reaching(
+                        curve if name == "logistic" else at_settings(curve, m["note"]), m["value"], target
+                    )
                     trial["ratio"] = m["value"] / needed
             yield trial
 
@@ -126,14 +153,16 @@ def trials(verify: str, cache: Path, path: Path) -> Iterator[dict[str, Any]]:
 def line(name: str, found: list[dict[str, Any]]) -> str:
     errors, answered = 100 * np.concatenate([t["errors"] for t in found]), [t for t in found if "ratio" in t]
     reached, ratio = np.mean([t["reached"] for t in answered]), np.median([t["ratio"] for t in answered])
-    return f"| {name} | {len(found)} | {np.abs(errors).mean():.1f} | {errors.mean():+.1f} | {len(answered)} | {reached:.0%} | {ratio:.1f} |"
+    forecast = f"{np.abs(errors).mean():.1f} | {errors.mean():+.1f}"
+    return f"| {name} | {len(found)} | {forecast} | {len(answered)} | {reached:.0%} | {ratio:.1f} |"
 
 
 def main(verify: str, cache: str, *sets: str) -> None:
     warnings.simplefilter("ignore")
     Path(cache).mkdir(exist_ok=True)
     found = [trial for path in sets for trial in trials(verify, Path(cache), Path(path))]
-    print("| classifier | pilots | error: mean | bias | gave a number | reached | asked ÷ needed |\n|---|--:|--:|--:|--:|--:|--:|")
+    print("| classifier | pilots | error: mean | bias | gave a number | reached | asked ÷ needed |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for name in "logistic", "lssvm":
         own = [t for t in found if t["classifier"] == name]
         print(line(name, own))

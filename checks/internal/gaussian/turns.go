@@ -71,14 +71,40 @@ func (e eigenpairs) second(t turn) []float64 {
 	return v
 }
 
-// widenedBy adds, in quadrature, how far up and down some changes move a metric. The zero change is none.
-func widenedBy[C any](e stats.Estimate, changes []C, metric func(C) float64) stats.Estimate {
-	var down, up float64
+// moves returns how far down and up some changes move a metric. The zero change is none.
+func moves[C any](changes []C, metric func(C) float64) (down, up float64) {
 	var none C
 	still := metric(none)
 	for _, c := range changes {
 		moved := metric(c) - still
 		down, up = max(down, -moved), max(up, moved)
 	}
+	return down, up
+}
+
+// widenedBy adds, in quadrature, how far down and up some changes move a metric.
+func widenedBy[C any](e stats.Estimate, changes []C, metric func(C) float64) stats.Estimate {
+	down, up := moves(changes, metric)
 	return stats.Estimate{Value: e.Value, Low: e.Value - math.Hypot(e.Value-e.Low, down), High: e.Value + math.Hypot(e.High-e.Value, up)}
+}
+
+// jumpShare is the share of an interval's half-width past which a turn's move is a jump.
+// Turns among the Gaussian bulk of the eigenvectors seldom move a metric so far.
+const jumpShare = 0.5
+
+// widenedByTurns is widenedBy, except for jumps. A jump leads to another kind of eigenvector, such as that
+// of a hidden cluster. Samples of that kind have an interval of their own, so the two widths add.
+func widenedByTurns(e stats.Estimate, turns []turn, metric func(turn) float64) stats.Estimate {
+	widen := func(half, move float64) float64 {
+		if move > jumpShare*half {
+			return half + move
+		}
+		return math.Hypot(half, move)
+	}
+	down, up := moves(turns, metric)
+	if up > e.High-e.Value {
+		// A cluster that lost to the classes in this sample is weaker here than in most, so the jump to it falls short.
+		up *= 2
+	}
+	return stats.Estimate{Value: e.Value, Low: e.Value - widen(e.Value-e.Low, down), High: e.Value + widen(e.High-e.Value, up)}
 }

@@ -40,11 +40,11 @@ func runClustering(ctx context.Context, p *check.Pass) error {
 		// With heavy tails, a few rows make the gap, and its size varies by a fifth or more between samples.
 		theirs = math.Hypot(theirs, stats.Z99*(a.measured.Value-a.twins)/5)
 		a.measured = stats.Around(a.measured.Value, math.Hypot(a.measured.High-a.measured.Value, theirs))
-		a.measured = widenedBy(a.measured, e.turns(e.linear(a.pair.X)), func(t turn) float64 {
+		a.measured = widenedByTurns(a.measured, e.turns(e.linear(a.pair.X)), func(t turn) float64 {
 			return kernel.Cluster(e.second(t), a.pair.Class)
 		})
 		// What moves the covariance turns both, but by different angles if their eigenvalues are spaced differently.
-		a.measured = widenedBy(a.measured, e.turns(nil), func(t turn) float64 { return clusteringGap(a, t) })
+		a.measured = widenedByTurns(a.measured, e.turns(nil), func(t turn) float64 { return clusteringGap(a, t) })
 	}
 	return reportAdvised(ctx, p, a.finding(a.twins), notGaussian)
 }

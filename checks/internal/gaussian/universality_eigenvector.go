@@ -46,18 +46,10 @@ func runEigenvector(ctx context.Context, p *check.Pass) error {
 		// A twin is count/(count − 1) times as far from the rest as from the pool that holds it.
 		half = max(half, stats.KS(twin, pooled)*count/(count-1))
 	}
-	distances := map[turn]float64{}
-	e := widenedBy(stats.Around(stats.KS(own, pooled), half), c.own.eigen.turns(nil), func(t turn) float64 {
+	e := widenedByTurns(stats.Around(stats.KS(own, pooled), half), c.own.eigen.turns(nil), func(t turn) float64 {
 		own, twins := alignedEntries(c.own, c.twins[:check.MinTwins], t)
-		distances[t] = stats.KS(own, pool(twins))
-		return distances[t]
+		return stats.KS(own, pool(twins))
 	})
-	// Where two eigenvectors can change places, other samples are not near this one, and each has its own interval.
-	for t, distance := range distances {
-		if t.angle != 0 && c.own.eigen.widest(t.k, nil) == swapped {
-			e.Low = min(e.Low, e.Value+distance-distances[turn{}]-half)
-		}
-	}
 	stretch := stats.Z99 * scaleError(own)
 	e = widenedBy(e, []float64{-stretch, stretch}, func(by float64) float64 {
 		return stats.KS(floats.ScaleTo(make([]float64, n), math.Exp(by), own), pooled)

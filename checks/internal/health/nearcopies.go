@@ -10,6 +10,7 @@ import (
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/rowcheck/diagnose"
+	"example.com/embedverify/internal/rowcheck/nearcopy"
 	"example.com/embedverify/internal/rowcheck/outlier"
 	"example.com/embedverify/internal/stats"
 )
@@ -36,7 +37,8 @@ var _ = check.Register(check.Check{
 		Method: "From 256 to 4,000 rows are looked up among all the rows, by the directions of their 32-dimensional projections. A row has a " +
 			"near-copy if another is within 0.4 of the squared distance to its 20th neighbour, and within 0.1 of the mean squared " +
 			"distance, which the rows of one topic seldom are; exact repeats count. The error is the share " +
-			"that do, less the share that chance gives in as many dimensions as the rows fill near each other. The interval is binomial, over pairs of rows. " +
+			"that do, less the share that chance gives in as many dimensions as the rows fill near each other. The interval is binomial, over pairs of rows, " +
+			"and reaches 20 rows lower, which one small cluster can hold. " +
 			"The measure close-copies is the share with a copy within 0.04 of that squared distance, which few paraphrases are.",
 		Tolerance: "75%: a sound set may hold paraphrases in pairs, and no public one passes half. " +
 			"A baseline stops a rise of 7.5 points plus three sevenths of its own share, which is what growth by 30% can add, in the error or in close-copies.",
@@ -70,7 +72,10 @@ func checkNearCopies(ctx context.Context, p *check.Pass) error {
 	}
 	share := shareOf(copies.Count())
 	p.Measure(finding.Measure("close-copies", shareOf(len(copies.Close)), check.Share, len(copies.Probed)))
-	f := finding.Of(share.Minus(copies.Chance).Clip(0, 1), len(copies.Probed))
+	excess := share.Minus(copies.Chance)
+	// The rows of one small cluster, such as a few outliers, are far closer than chance has it, and cannot be told from copies.
+	excess.Low -= nearcopy.Neighbour / float64(s.Records())
+	f := finding.Of(excess.Clip(0, 1), len(copies.Probed))
 	f.Measured, f.Expected, f.Advice = &share.Value, &copies.Chance, diagnose.NearCopies.Advice()
 	f.Note = fmt.Sprintf("%d of the %d rows that were looked up have a near-copy", copies.Count(), len(copies.Probed))
 	p.Report(f)
