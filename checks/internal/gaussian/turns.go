@@ -10,6 +10,9 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
+// nearTie tells the reader of a check on the second eigenvector where its interval is weakest.
+const nearTie = "Where a hidden cluster all but ties with the classes for that eigenvector, this is a 97% interval, not a 99% one."
+
 // A turn rotates the second eigenvector by an angle towards eigenvector k.
 type turn struct {
 	k     int

@@ -17,7 +17,7 @@ var _ = check.Register(check.Check{
 		Method: "The rows of the two classes are split by the sign of K's second eigenvector. The error is the gap between " +
 			"the accuracy of that split and its mean over the twins. The interval is that of lssvm/twin; for rows that are " +
 			"plainly not Gaussian, by their distances or by this gap, it widens by the twins' own binomial error, by half of the gap, and by how far another sample would turn " +
-			"the eigenvector away from theirs.",
+			"the eigenvector away from theirs. " + nearTie,
 		Tolerance: "Twice that of lssvm/twin. With no labels to steer it, the eigenvector turns freely between directions " +
 			"of nearly equal variance, and Gaussian twins of one set differ by several points.",
 		Failure: "The class means and covariances do not predict what unsupervised methods will find in these rows.",

@@ -22,7 +22,7 @@ var _ = check.Register(check.Check{
 			"eigenvector and those of all the twins, each given the sign that brings it closest. The interval is ± the larger of " +
 			"1.63/√n and the furthest that one twin is from the rest. Where the next eigenvalues are close, another sample would turn " +
 			"the eigenvector towards theirs, and the interval widens by what that does to the distance. It widens too where a few rows " +
-			"have most of the eigenvector's length, since their number then sets the size of the other entries.",
+			"have most of the eigenvector's length, since their number then sets the size of the other entries. " + nearTie,
 		Tolerance: "Dense embeddings give 0.03 to 0.09. With 1,000 rows, sampling alone gives about 0.03 and the interval adds 0.05, " +
 			"so a tolerance much under 0.12 would leave Gaussian sets undecided.",
 		Failure: "The leading structure of the kernel comes from a small group of rows or an unnamed cluster, not from the class means " +
