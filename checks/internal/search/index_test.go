@@ -25,9 +25,10 @@ func (b *indexBench) fails(x builtIndex, cause string) check.Result {
 	return r
 }
 
-func (b *indexBench) wantBadRows(c check.Cause, from, to int, detail string) {
+// wantBadRows holds a cause to all the rows from one on.
+func (b *indexBench) wantBadRows(c check.Cause, from int, detail string) {
 	b.Helper()
-	rows := slices.Collect(c.BadRows)
+	rows, to := slices.Collect(c.BadRows), len(b.rows)
 	if len(rows) != to-from || c.Rows != len(rows) || rows[0].Row != from || rows[len(rows)-1].Row != to-1 || !strings.Contains(rows[0].Detail, detail) {
 		b.Errorf("want rows %d to %d; got %d, from %+v", from, to, len(rows), rows[0])
 	}
@@ -76,18 +77,18 @@ func TestIndexWithRowsThatNoLinkLeadsTo(t *testing.T) {
 		x.Graph.Links[x.Graph.Offsets[slot]] = int32((slot + 1) % x.Slots)
 	}
 	cut(1199)
-	b.wantBadRows(b.passes(x).Causes[0], 1199, 1200, "no path") // one such row is listed, though the run passes
+	b.wantBadRows(b.passes(x).Causes[0], 1199, "no path") // one such row is listed, though the run passes
 	cut(1000)
 	r := b.fails(x, "unreachable")
-	if b.wantBadRows(r.Causes[0], 1000, 1200, "no path"); !strings.Contains(r.Note, "no efSearch would clear 90%") {
+	if b.wantBadRows(r.Causes[0], 1000, "no path"); !strings.Contains(r.Note, "no efSearch would clear 90%") {
 		t.Error(r.Note)
 	}
 }
 
 func TestIndexThatIsOutOfDate(t *testing.T) {
 	b := newIndexBench(t, 1)
-	b.wantBadRows(b.fails(b.flat(b.rows[:900]), "unreachable").Causes[0], 900, 1200, "not in the index")
-	b.wantBadRows(b.fails(b.flat(slices.Concat(b.rows[:900], b.around(b.rows, 300, 0.2))), "unreachable").Causes[0], 900, 1200, "another vector")
+	b.wantBadRows(b.fails(b.flat(b.rows[:900]), "unreachable").Causes[0], 900, "not in the index")
+	b.wantBadRows(b.fails(b.flat(slices.Concat(b.rows[:900], b.around(b.rows, 300, 0.2))), "unreachable").Causes[0], 900, "another vector")
 	x := b.flat(b.rows)
 	b.rows = b.rows[:900]
 	if c := b.fails(x, "dead-rows").Causes[0]; c.Rows != 300 {

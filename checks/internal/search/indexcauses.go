@@ -54,7 +54,7 @@ func (a audited) causes() (causes []check.Cause) {
 }
 
 func (a audited) losses(d *audit.Diagnosis) []loss {
-	lost, stored := d.Lost, a.at(a.Info.Width)
+	lost, stored := d.Lost, a.at(a.Width)
 	narrow := check.Cause{Cause: "search-too-narrow", Note: fmt.Sprintf("at %s the search ends before it comes upon the nearest rows", stored), Advice: "raise " + a.Setting}
 	if d.Least > 0 {
 		narrow.Advice += fmt.Sprintf(" to %d or more", d.Least)

@@ -27,7 +27,7 @@ func (a audited) at(width int) string {
 	return fmt.Sprintf("%s=%d", a.Setting, width)
 }
 
-func (a audited) title() string { return display.Join(" at ", a.Kind, a.at(a.Info.Width)) }
+func (a audited) title() string { return display.Join(" at ", a.Kind, a.at(a.Width)) }
 
 func (a audited) answer() string {
 	subject := fmt.Sprintf("The index (%s) returns", a.title())

@@ -123,10 +123,10 @@ func (x *Index) describe(ctx context.Context) (bool, error) {
 	err = x.conn.QueryRow(ctx, `SELECT amname::text, coalesce((SELECT option_value::int FROM pg_catalog.pg_options_to_table(reloptions) WHERE option_name = 'lists'), $3)
 		FROM pg_catalog.pg_class c JOIN pg_catalog.pg_am m ON m.oid = relam JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
 		WHERE nspname = $1 AND relname = $2`, scan.Schema, scan.Index, defaultLists).Scan(&method, &info.Lists)
-	switch {
-	case method == "hnsw":
+	switch method {
+	case "hnsw":
 		info.Setting, info.MaxWidth, info.Lists = "hnsw.ef_search", maxSearchWidth, 0
-	case method == "ivfflat":
+	case "ivfflat":
 		info.Setting, info.MaxWidth = "ivfflat.probes", info.Lists
 	default:
 		return false, err

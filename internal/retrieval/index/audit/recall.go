@@ -137,7 +137,7 @@ func (a *Audit) scan(ctx context.Context, wanted func(row int) bool, take func(r
 		return nil
 	})
 	// A server's table may well have grown, and its own hits are not known by their places.
-	if err == nil && row+1 != a.Truth.Corpus.Records && !(a.info.Own && a.stored == nil) {
+	if err == nil && row+1 != a.Truth.Corpus.Records && (!a.info.Own || a.stored != nil) {
 		err = fmt.Errorf("the corpus had %d rows, and now has %d; run again when nothing writes to it", a.Truth.Corpus.Records, row+1)
 	}
 	return err

@@ -93,6 +93,9 @@ func (s *stored) vector(row int) []float32 {
 	return s.finest.Vector(make([]float32, s.finest.Dims), row)
 }
 
+// normRounding is how far 16-bit floats move a typical norm, as a share of it.
+const normRounding = 1e-3
+
 // scalingOf finds the scaling by which a sample's norms are nearest to the index's, which it returns too.
 // A code that turns a vector by an angle θ is taken to change its norm by up to θ/2.
 func (s *stored) scalingOf(sample map[int][]float32) (best scaling, norms []float64) {
@@ -102,12 +105,13 @@ func (s *stored) scalingOf(sample map[int][]float32) (best scaling, norms []floa
 		x, y := sample[at], s.vector(s.rows[at])
 		given, unit := s.finest.Image(x), s.finest.Image(engine.Unit(x))
 		if norm := f32.Norm(y); norm*f32.Norm(given)*f32.Norm(unit) > 0 && !math.IsInf(norm, 1) {
-			squares[asGiven] += math.Pow(math.Log(norm/f32.Norm(given)), 2)
-			squares[toUnit] += math.Pow(math.Log(norm/f32.Norm(unit)), 2)
+			offGiven, offUnit := math.Log(norm/f32.Norm(given)), math.Log(norm/f32.Norm(unit))
+			squares[asGiven] += offGiven * offGiven
+			squares[toUnit] += offUnit * offUnit
 			turned, norms = turned+2*(1-max(cosine(given, y), cosine(unit, y))), append(norms, norm)
 		}
 	}
-	rounding := float64(len(norms)) * math.Pow(equalNorms-1, 2) / 100
+	rounding := float64(len(norms)) * normRounding * normRounding
 	if squares[toUnit] <= squares[asGiven]+rounding {
 		best = toUnit
 	}

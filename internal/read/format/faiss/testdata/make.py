@@ -1,4 +1,5 @@
 """Writes the indexes in this folder. They were made with FAISS 1.10."""
+
 import json
 import re
 from pathlib import Path
@@ -55,24 +56,43 @@ sparse.add(X)
 faiss.write_index(sparse, "ivf-sparse.faiss")
 faiss.write_index_binary(faiss.IndexBinaryFlat(8), "binary.faiss")
 
-# Indexes of 150 rows, with narrow searches and coarse codes, and the five ids that FAISS returns for each of 12 queries.
+# Indexes of 150 rows, with narrow searches and coarse codes, and the five ids that FAISS returns for 12 queries.
 rng = np.random.default_rng(1)
 rows, queries = (np.round(rng.standard_normal((n, 6)), 2).astype("float32") for n in (150, 12))
 SEARCHED = [
-    ("Flat", DOT, ""), ("HNSW2,Flat", L2, "efSearch=2"), ("HNSW3,SQ4", DOT, "efSearch=7"), ("HNSW2,SQbf16", L2, "efSearch=5"),
-    ("HNSW3,PQ6x3", L2, "efSearch=9"), ("IVF8,Flat", DOT, "nprobe=2"), ("IVF8,SQ6", L2, "nprobe=1"), ("IVF8,SQ8", DOT, "nprobe=3"),
-    ("IVF8,PQ3x5", L2, "nprobe=2"), ("IVF8,PQ6x3", DOT, "nprobe=2"), ("IVF20_HNSW2,SQfp16", L2, "nprobe=3"), ("IMI2x2,Flat", L2, "nprobe=3"),
-    ("PQ6x3", DOT, ""), ("IDMap,SQ4", L2, ""), ("IDMap,IVF4,Flat", L2, ""), ("L2norm,HNSW2,Flat", DOT, "efSearch=6"), ("PCA3,SQ8", L2, ""),
-    ("OPQ3,PQ3x5", L2, ""), ("IVF4,PQ3x4,RFlat", L2, "nprobe=2,k_factor_rf=2"),
+    ("Flat", DOT, ""),
+    ("HNSW2,Flat", L2, "efSearch=2"),
+    ("HNSW3,SQ4", DOT, "efSearch=7"),
+    ("HNSW2,SQbf16", L2, "efSearch=5"),
+    ("HNSW3,PQ6x3", L2, "efSearch=9"),
+    ("IVF8,Flat", DOT, "nprobe=2"),
+    ("IVF8,SQ6", L2, "nprobe=1"),
+    ("IVF8,SQ8", DOT, "nprobe=3"),
+    ("IVF8,PQ3x5", L2, "nprobe=2"),
+    ("IVF8,PQ6x3", DOT, "nprobe=2"),
+    ("IVF20_HNSW2,SQfp16", L2, "nprobe=3"),
+    ("IMI2x2,Flat", L2, "nprobe=3"),
+    ("PQ6x3", DOT, ""),
+    ("IDMap,SQ4", L2, ""),
+    ("IDMap,IVF4,Flat", L2, ""),
+    ("L2norm,HNSW2,Flat", DOT, "efSearch=6"),
+    ("PCA3,SQ8", L2, ""),
+    ("OPQ3,PQ3x5", L2, ""),
+    ("IVF4,PQ3x4,RFlat", L2, "nprobe=2,k_factor_rf=2"),
 ]
 Path("search").mkdir(exist_ok=True)
 cases = []
 for number, (recipe, metric, settings) in enumerate(SEARCHED):
-    index = faiss.index_factory(6, re.sub(r"\b(PQ\dx\d)", r"\1np", recipe), metric)  # without polysemous training, which is slow
+    # Polysemous training is slow, and "np" leaves it out.
+    index = faiss.index_factory(6, re.sub(r"\b(PQ\dx\d)", r"\1np", recipe), metric)
     index.train(np.vstack([rows, -rows]))
     index.add_with_ids(rows, 1000 - 3 * np.arange(150)) if "IDMap" in recipe else index.add(rows)
     faiss.ParameterSpace().set_index_parameters(index, settings)
     faiss.write_index(index, f"search/{number}.faiss")
     found = faiss.read_index(f"search/{number}.faiss").search(queries, 5)[1]
-    cases.append({"kind": recipe.replace("OPQ3", "Linear6"), "found": [[str(i) for i in ids if i >= 0] for ids in found]})
-Path("search/found.json").write_text(json.dumps({"queries": np.round(queries.astype(float), 2).tolist(), "cases": cases}, separators=(",", ":")) + "\n")
+    cases.append(
+        {"kind": recipe.replace("OPQ3", "Linear6"), "found": [[str(i) for i in ids if i >= 0] for ids in found]}
+    )
+Path("search/found.json").write_text(
+    json.dumps({"queries": np.round(queries.astype(float), 2).tolist(), "cases": cases}, separators=(",", ":")) + "\n"
+)
