@@ -15,7 +15,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/internal/dataset/npy"
-	"example.com/embedverify/internal/memory"
 )
 
 func TestBadShardsGetTheCommandsOwnMessage(t *testing.T) {
@@ -88,12 +87,10 @@ func TestAPatternPassesOverHiddenFiles(t *testing.T) {
 	}
 }
 
-func TestTheDriverRefusesRowsThatItCannotHold(t *testing.T) {
-	ctx := memory.WithLimit(t.Context(), 64<<30)
-	for rows, text := range map[int]string{1e8: "", 1e9: "has 65536 MiB", math.MaxUint32 + 1: "at most 4294967295"} {
-		if err := afford(ctx, rows); (err == nil) != (text == "") || err != nil && !strings.Contains(err.Error(), text) {
-			t.Errorf("%d rows: got %v, want %q", rows, err, text)
-		}
+func TestTheDriverRefusesRowsThatItCannotNumber(t *testing.T) {
+	must(t, countable(math.MaxUint32))
+	if err := countable(math.MaxUint32 + 1); err == nil || !strings.Contains(err.Error(), "at most 4294967295") {
+		t.Errorf("got %v", err)
 	}
 }
 

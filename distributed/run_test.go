@@ -25,7 +25,7 @@ type outcome struct {
 func gather(args []string, command func(args []string) outcome) outcome {
 	badRows := filepath.Join(os.TempDir(), "bad.csv") // the report names it
 	defer os.Remove(badRows)
-	if args = append(args, "--format", "json"); args[0] != "compress" {
+	if args = append(args, "--format", "json"); args[0] == "data" || args[0] == "search" {
 		args = append(args, "--bad-rows", badRows)
 	}
 	got := command(args)

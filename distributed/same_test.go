@@ -44,8 +44,8 @@ func TestOn64ShardsBeamGivesWhatTheCommandGives(t *testing.T) {
 			1, 5, []string{"non-finite", "zero-rows", "wrong-ids", "strays"},
 		},
 		"baseline": {"data new-*.npy --ids new-*.txt --baseline baseline.json" + gate, 1, 3, []string{"non-finite", "wrong-ids"}},
-		// Levels that follow principal components take a second survey.
-		"compress": {"compress new-*.npy --queries queries-*.npy --codec bits --codec pca:16+int8 --rows 1000000", 0, 3, nil},
+		// Levels that follow principal components take a second survey, and search/queries a third.
+		"compress": {"compress new-*.npy --queries queries-*.npy --codec bits --codec pca:16+int8 --rows 1000000", 0, 4, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			beam := newTrial(t.TempDir())

@@ -7,7 +7,6 @@ import (
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/dataset/summary"
-	"example.com/embedverify/internal/memory"
 )
 
 // A source is an input whose shards are read by a cluster.
@@ -47,7 +46,7 @@ func (s *source) Count(ctx context.Context, o summary.Options, take func(*summar
 		for _, i := range p.items {
 			rows += i.rows
 		}
-		if err := afford(ctx, rows); err != nil {
+		if err := countable(rows); err != nil {
 			return err
 		}
 		return p.each(ctx, func(shard int, r *result) error {
@@ -61,19 +60,10 @@ func (s *source) Count(ctx context.Context, o summary.Options, take func(*summar
 	})
 }
 
-// leastBytes is what the driver holds for each row, at the least: an entry of
-// the ledger (88), its place in the order of keys (4), and the hash of a distinct row with its number (24).
-const leastBytes = 116
-
-// afford refuses a census that cannot be merged here. The ledger numbers its rows with 32 bits.
-func afford(ctx context.Context, rows int) error {
-	const advice = "check a part of the shards at a time"
+// countable refuses more rows than the ledger can number, with its 32 bits.
+func countable(rows int) error {
 	if uint64(rows) > math.MaxUint32 {
-		return fmt.Errorf("the shards hold %d rows, and a run takes at most %d; %s", rows, uint32(math.MaxUint32), advice)
-	}
-	if need, limit := leastBytes*float64(rows), memory.Limit(ctx); need > limit {
-		return fmt.Errorf("to merge %d rows needs at least %.0f MiB of memory, and this machine or its container has %.0f MiB; %s",
-			rows, math.Ceil(need/(1<<20)), math.Floor(limit/(1<<20)), advice)
+		return fmt.Errorf("the shards hold %d rows, and a run takes at most %d; check a part of the shards at a time", rows, uint32(math.MaxUint32))
 	}
 	return nil
 }
