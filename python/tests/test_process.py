@@ -61,6 +61,7 @@ def kib(key):
     return int(re.search(key + r":\\s+(\\d+)", open("/proc/self/status").read())[1])
 x = numpy.random.default_rng(1).random((int(sys.argv[1]), 768), numpy.float32)
 vectors = eval(sys.argv[2])
+embedverify.inspect(vectors[:1000])  # pays the fixed costs, such as loading the code of PyTorch
 open("/proc/self/clear_refs", "w").write("5")  # resets the peak
 before = kib("VmRSS")
 assert embedverify.inspect(vectors)["rows"] == len(vectors)
