@@ -202,6 +202,20 @@ func TestShardsMergeInAnyOrder(t *testing.T) {
 	}
 }
 
+// Where the pool is full of rows that fit worse, a swapped pair is not seen, and the control must not say that it would be.
+func TestTheControlKnowsWhatThePoolLeavesOut(t *testing.T) {
+	rows := soundRows(2000)
+	m := trainOn(t, rows)
+	tally := tallyOf(t, m, rows)
+	before := verdictOf(t, m, tally).Control
+	for i := range poolSize {
+		tally.old.add(suspect{row: i % len(rows), key: uint64(i), fit: -9, predicted: m.controls[0].predicted, vector: m.controls[0].vector})
+	}
+	if after := verdictOf(t, m, tally).Control; before.Alone == 0 || after.Alone > 0 {
+		t.Errorf("the control is %+v, and with a full pool %+v", before, after)
+	}
+}
+
 func TestScoreReturnsTheScansError(t *testing.T) {
 	broken := errors.New("broken")
 	if _, err := trainOn(t, soundRows(400)).Score(t.Context(), func(func(Row) error) error { return broken }); !errors.Is(err, broken) {

@@ -7,7 +7,8 @@ import (
 
 // A Control is pairs of rows whose vectors were swapped on purpose, and set among the corpus's own suspects.
 type Control struct {
-	// Found counts the Pairs that were found when all were swapped, and Alone those that need no other to be found.
+	// Found counts the Pairs that were found when all were swapped, and Alone those that need no other to be found,
+	// even among old rows, of which only those that fit worst are compared.
 	Pairs, Found, Alone int
 }
 
@@ -32,7 +33,7 @@ func (j *judge) control(ctx context.Context) (Control, error) {
 	control := Control{Pairs: len(j.controls) / 2}
 	for _, c := range proven(chains) {
 		if a, b := suspects[c.members[0]], suspects[c.members[1]]; b.row < 0 && pairOf(a) == pairOf(b) {
-			if control.Found++; c.evidence > alarm {
+			if control.Found++; c.evidence > alarm && j.old.wants(max(a.fit, b.fit)) {
 				control.Alone++
 			}
 		}

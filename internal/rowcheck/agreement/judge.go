@@ -31,6 +31,7 @@ type judge struct {
 	*Model
 	marks    []mark
 	suspects []suspect
+	old      *pool
 	whole    total
 	// linked holds the rows of all the chains, if some are proven, and owners each listed row's owner.
 	linked map[int]bool
@@ -43,7 +44,7 @@ func (j *judge) poor(k mark) bool { return k.kind >= judged && k.fit() < j.limit
 
 // Judge weighs the tally of all the rows.
 func (m *Model) Judge(ctx context.Context, t *Tally) (Verdict, error) {
-	j := &judge{Model: m, marks: t.marks(), suspects: t.suspects(), linked: map[int]bool{}, owners: map[int]int{}}
+	j := &judge{Model: m, marks: t.marks(), suspects: t.suspects(), old: &t.old, linked: map[int]bool{}, owners: map[int]int{}}
 	j.listed, j.explained = make([]bool, len(j.marks)), make([]bool, len(j.marks))
 	j.setAsideOneVector()
 	control, err := j.control(ctx)
