@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/embedverify/checks"
@@ -46,7 +47,7 @@ func TestIntervalsCover(t *testing.T) {
 func TestEveryCheckOfAnInputHasADeparture(t *testing.T) {
 	all := departures(1000)
 	for _, c := range checks.All() {
-		known := slices.ContainsFunc(all, func(d departure) bool { return d.id == c.ID })
+		known := slices.ContainsFunc(all, func(d departure) bool { return strings.Fields(d.id)[0] == c.ID })
 		if !known && slices.Contains([]checks.Need{checks.NeedsSet, checks.NeedsReference, checks.NeedsEarlier, checks.NeedsIDs, checks.NeedsWords, checks.NeedsCorpus, checks.NeedsCodecs}, c.Needs) {
 			t.Errorf("the power of %s is not measured", c.ID)
 		}

@@ -103,6 +103,13 @@ func (s study) covered(ctx context.Context, l law, runs int) (map[string]tally, 
 			continue
 		}
 		want, known := t[name]
+		// The learners have no plain counterparts here, so their gap is known only where it is 0.
+		if strings.HasPrefix(name, "universality/learners") {
+			if !l.gaussian {
+				continue
+			}
+			want, known = 0, true
+		}
 		if !known {
 			return nil, fmt.Errorf("%s has an interval, and no truth to hold it to", name)
 		}

@@ -68,6 +68,7 @@ func departures(n int) []departure {
 		{"universality/spectrum", across, shifts, outliers(1.2, 1)},
 		{"universality/clustering", across + ", at ‖μ‖ = 4", shifts, outliers(4, 1)},
 		{"universality/kernel-shape", spike, percents, spiked},
+		{"universality/learners logistic", along, shifts, outliers(1.2, 0)},
 		{"lssvm/twin", along, shifts, outliers(1.2, 0)},
 		{"lssvm/twin gamma=1000", along, shifts, outliers(1.2, 0)},
 		{"lssvm/asymptotic", along, shifts, outliers(1.2, 0)},

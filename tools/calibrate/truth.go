@@ -44,6 +44,7 @@ func (s study) setTruth(from source, gaussian bool, runs int) (truth, error) {
 	t, formula := truth{"health/near-copies": 0, "measure close-copies": 0}, p.closedForm() // The rows are independent.
 	t.addDistances(p, normal)
 	t.addDrift(rng, before, after)
+	t["drift/index"] = 1 - t["measure shared-index"]
 	t["drift/accuracy"] = max(0, own.tuned-drifted.tuned)
 	t["measure accuracy"], t["measure balanced-accuracy"] = own.tuned, own.balanced
 	t["lssvm/twin"], t["lssvm/twin gamma=1000"] = math.Abs(own.ridged-twin.ridged), math.Abs(own.tuned-twin.tuned)
