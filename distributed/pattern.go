@@ -38,7 +38,7 @@ func validate(pattern string) error {
 	case strings.Contains(pattern, "**"):
 		return errors.New("** is not supported; give a * for each folder")
 	case strings.Contains(pattern, "[!"):
-		return errors.New("write [^ in place of [!")
+		return errors.New("write [^ in place of [! to leave characters out")
 	}
 	_, err := path.Match(pattern, "")
 	return err
