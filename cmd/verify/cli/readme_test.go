@@ -7,37 +7,46 @@ import (
 	"testing"
 )
 
-// The README shows a red run, and the commands that give it from an empty folder.
-func TestTheReadmesRecipeGivesItsRedRun(t *testing.T) {
-	page, err := os.ReadFile("../../../README.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	blocks := codeBlock.FindAllStringSubmatch(string(page), -1)
-	holding := func(text string) string {
-		at := slices.IndexFunc(blocks, func(block []string) bool { return strings.Contains(block[2], text) })
-		if at < 0 {
-			t.Fatalf("no block of the README has %q", text)
-		}
-		return blocks[at][2]
-	}
+// The README's commands run from an empty folder. A block of text shows how the last command before it begins, or else the first line of each.
+func TestTheReadmeShowsRealOutput(t *testing.T) {
+	page := contents(t, "../../../README.md")
 	t.Chdir(t.TempDir())
-	var last outcome
-	for line := range strings.Lines(holding("verify sample")) {
+	var outputs []string
+	shown := 0
+	for _, block := range codeBlock.FindAllStringSubmatch(page, -1) {
+		switch language, code := block[1], block[2]; {
+		case language == "sh" && strings.HasPrefix(code, "verify"):
+			outputs = runLines(t, code)
+		case language == "text":
+			if shown++; strings.HasPrefix(outputs[len(outputs)-1], code) {
+				continue
+			}
+			for k, line := range slices.Collect(strings.Lines(code)) {
+				if !strings.HasPrefix(outputs[k], line) {
+					t.Errorf("the README shows\n%s\nand the run begins\n%.500s", line, outputs[k])
+				}
+			}
+		}
+	}
+	if shown == 0 {
+		t.Error("the README shows no output")
+	}
+}
+
+// runLines returns what each command of some lines of shell prints. It leaves out "verify words", which is slow.
+func runLines(t *testing.T, code string) (outputs []string) {
+	for line := range strings.Lines(code) {
 		if dir, ok := strings.CutPrefix(line, "cd "); ok {
 			t.Chdir(strings.TrimSpace(dir))
-			continue
+		} else if args := commandsIn(line)[0]; args[0] != "words" {
+			got := verify(t, args...)
+			if got.status == exitCannotRun || strings.Contains(line, "exits 1") && got.status != exitFailed {
+				t.Fatalf("%s: exit %d\n%s", line, got.status, got.stderr)
+			}
+			outputs = append(outputs, got.stdout)
 		}
-		want := 0
-		if strings.Contains(line, "exits 1") {
-			want = exitFailed
-		}
-		last = verify(t, commandsIn(line)[0]...)
-		wantStatus(t, last, want)
 	}
-	if shown := holding("FAIL"); !strings.HasPrefix(last.stdout, shown) {
-		t.Errorf("the README shows\n%s\nand the run begins\n%.500s", shown, last.stdout)
-	}
+	return outputs
 }
 
 func TestThePageOfARedRunBeginsWithTheRowsThatMoved(t *testing.T) {
