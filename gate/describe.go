@@ -16,7 +16,36 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/dataset/bottomk"
 )
+
+// An Input describes one thing that a run read.
+type Input struct {
+	Name string `json:"name"`
+	// Kind is "set", "reference", "words", "documents", "corpus", "queries" or "reference queries".
+	Kind string `json:"kind"`
+	// Rows counts the vectors, words or documents, and Sampled those that were drawn, if not all were.
+	Rows    int    `json:"rows"`
+	Sampled int    `json:"sampled,omitempty"`
+	Dims    int    `json:"dims,omitempty"`
+	DType   string `json:"dtype,omitempty"`
+	// IDs and Texts say that the rows have them.
+	IDs   bool `json:"ids,omitempty"`
+	Texts bool `json:"texts,omitempty"`
+	// Classes is the number of classes, and Largest the sizes of the largest few.
+	Classes int     `json:"classes,omitempty"`
+	Largest []Class `json:"largest,omitempty"`
+	// GroupSize is the mean number of rows in the groups that were given, or 0 if none was. Older records lack it.
+	GroupSize *float64 `json:"group_size,omitempty"`
+	// Fingerprint is a hash of the values. It tells inputs apart, and is no signature.
+	Fingerprint string `json:"fingerprint,omitempty"`
+}
+
+// A Class is a label and the number of rows that carry it.
+type Class struct {
+	Name string `json:"name"`
+	Rows int    `json:"rows"`
+}
 
 func describe(s checks.Settings, inputs []checks.Input, streamed []checks.Streamed) []Input {
 	list := []Input{}
@@ -60,23 +89,21 @@ func describeSet(kind string, s *generators.Set, sample int) Input {
 	return withClasses(in, sizes)
 }
 
-// groupSize returns the mean size of the groups whose names hash lowest, or 0 if no row has one.
-// Those are a uniform sample, so that the groups of a large corpus need not all be held.
+// groupSize returns the mean size of a sample of the groups, or 0 if no row has one.
 func groupSize(rows int, group func(row int) string) float64 {
-	const mostGroups = 1 << 14
-	sizes, limit, total := map[uint64]int{}, uint64(math.MaxUint64), 0
+	const sampled = 4096
+	sizes, total := bottomk.Sample[int]{K: sampled}, 0
 	for i := range rows {
-		if name := group(i); name != "" && xxhash.Sum64String(name) <= limit {
-			if sizes[xxhash.Sum64String(name)]++; len(sizes) > mostGroups {
-				limit /= 2
-				maps.DeleteFunc(sizes, func(hash uint64, _ int) bool { return hash > limit })
+		if name := group(i); name != "" {
+			if size, _ := sizes.Offer(xxhash.Sum64String(name)); size != nil {
+				*size++
 			}
 		}
 	}
-	for _, size := range sizes {
-		total += size
+	for _, item := range sizes.Items {
+		total += item.Value
 	}
-	return float64(total) / float64(max(1, len(sizes)))
+	return float64(total) / float64(max(1, len(sizes.Items)))
 }
 
 func withClasses(in Input, sizes map[string]int) Input {

@@ -58,34 +58,6 @@ type Rules struct {
 // Counts reports whether the check's own verdict can fail a run. Many sound sets do not fit the theory.
 func (r Rules) Counts() bool { return r.Topic != checks.Theory || r.Asked }
 
-// An Input describes one thing that a run read.
-type Input struct {
-	Name string `json:"name"`
-	// Kind is "set", "reference", "words", "documents", "corpus", "queries" or "reference queries".
-	Kind string `json:"kind"`
-	// Rows counts the vectors, words or documents, and Sampled those that were drawn, if not all were.
-	Rows    int    `json:"rows"`
-	Sampled int    `json:"sampled,omitempty"`
-	Dims    int    `json:"dims,omitempty"`
-	DType   string `json:"dtype,omitempty"`
-	// IDs and Texts say that the rows have them.
-	IDs   bool `json:"ids,omitempty"`
-	Texts bool `json:"texts,omitempty"`
-	// Classes is the number of classes, and Largest the sizes of the largest few.
-	Classes int     `json:"classes,omitempty"`
-	Largest []Class `json:"largest,omitempty"`
-	// GroupSize is the mean number of rows in the groups that were given, or 0 if none was. Older records lack it.
-	GroupSize *float64 `json:"group_size,omitempty"`
-	// Fingerprint is a hash of the values. It tells inputs apart, and is no signature.
-	Fingerprint string `json:"fingerprint,omitempty"`
-}
-
-// A Class is a label and the number of rows that carry it.
-type Class struct {
-	Name string `json:"name"`
-	Rows int    `json:"rows"`
-}
-
 // NewRecord returns the record of a run, given what [checks.Run] took and what it returned. It is not yet decided.
 func NewRecord(list []checks.Check, s checks.Settings, out *checks.Outcome, inputs ...checks.Input) *Record {
 	r := &Record{

@@ -94,7 +94,7 @@ func New(o Options) *Census {
 	o.Sample = cmp.Or(o.Sample, DefaultSample)
 	return &Census{
 		sum: Summary{Norms: Norms{Min: math.Inf(1)}, Ledger: &sketch.Ledger{}}, salt: seed.Derive(o.Seed, "census"), options: o,
-		classOf: map[string]int{}, pool: pool{limit: 2 * o.Sample}, wanted: newWanted(o.Wanted),
+		classOf: map[string]int{}, pool: pool{K: 2 * o.Sample}, wanted: newWanted(o.Wanted),
 	}
 }
 
@@ -148,7 +148,7 @@ func (c *Census) AddGauged(r Row, g Gauge, label string) {
 	}
 	key := c.key(hash)
 	c.scatter.add(r, mix(key), 1)
-	if c.pool.wants(key) || c.classes[class].reserve.wants(key) {
+	if c.pool.Wants(key) || c.classes[class].reserve.Wants(key) {
 		c.offer(&candidate{Row: r.Clone(), Hash: hash, At: at, Class: class})
 	}
 }

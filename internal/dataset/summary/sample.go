@@ -2,11 +2,12 @@ package summary
 
 import (
 	"cmp"
-	"container/heap"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
+
+	"example.com/embedverify/internal/dataset/bottomk"
 )
 
 // classFloor is the fewest rows with which a class takes part in the checks.
@@ -25,40 +26,8 @@ type candidate struct {
 	repeat bool
 }
 
-// A pool keeps the candidates with the lowest keys. It is a heap, highest first.
-type pool struct {
-	rows  []*candidate
-	limit int
-	// has holds their keys.
-	has map[uint64]bool
-}
-
-func (p *pool) Len() int           { return len(p.rows) }
-func (p *pool) Less(i, j int) bool { return p.rows[i].key > p.rows[j].key }
-func (p *pool) Swap(i, j int)      { p.rows[i], p.rows[j] = p.rows[j], p.rows[i] }
-func (p *pool) Push(x any)         { p.rows = append(p.rows, x.(*candidate)) }
-func (p *pool) Pop() any {
-	last := p.rows[len(p.rows)-1]
-	p.rows[len(p.rows)-1], p.rows = nil, p.rows[:len(p.rows)-1]
-	return last
-}
-
-func (p *pool) wants(key uint64) bool {
-	return len(p.rows) < p.limit || p.limit > 0 && key < p.rows[0].key
-}
-
-func (p *pool) offer(row *candidate) {
-	if !p.wants(row.key) {
-		return
-	}
-	if p.has == nil {
-		p.has = map[uint64]bool{}
-	}
-	p.has[row.key] = true
-	if heap.Push(p, row); len(p.rows) > p.limit {
-		delete(p.has, heap.Pop(p).(*candidate).key)
-	}
-}
+// A pool keeps the candidates with the lowest keys.
+type pool = bottomk.Sample[*candidate]
 
 type class struct {
 	name         string
@@ -76,7 +45,7 @@ func (c *Census) class(label string) int {
 	c.classOf[label], c.classes = i, append(c.classes, class{name: label})
 	switch {
 	case slices.Contains(c.options.Classes, label):
-		c.classes[i].reserve.limit = max(classFloor, c.options.Sample/10)
+		c.classes[i].reserve.K = max(classFloor, c.options.Sample/10)
 	case label != "":
 		c.enlist(i)
 	}
@@ -90,7 +59,7 @@ func (c *Census) enlist(i int) {
 	at, _ := slices.BinarySearchFunc(c.reserved, xxhash.Sum64String(c.classes[i].name), func(other int, hash uint64) int {
 		return cmp.Compare(xxhash.Sum64String(c.classes[other].name), hash)
 	})
-	c.reserved, c.classes[i].reserve.limit = slices.Insert(c.reserved, at, i), classFloor
+	c.reserved, c.classes[i].reserve.K = slices.Insert(c.reserved, at, i), classFloor
 	if most := 4 * (c.options.Sample / classFloor); len(c.reserved) > most {
 		c.classes[c.reserved[most]].reserve, c.reserved = pool{}, c.reserved[:most]
 	}
@@ -110,7 +79,7 @@ func (c *Census) floors() []int {
 		switch {
 		case class.usable < classFloor || class.name == "":
 		case !crowded || slices.Contains(c.options.Classes, class.name):
-			floors[i] = class.reserve.limit
+			floors[i] = class.reserve.K
 		case due < classFloor && c.options.Sample >= 2*classFloor:
 			floors[i], places = passedOver, places+due
 		}
@@ -127,17 +96,26 @@ func (c *Census) floors() []int {
 // offer lets a row into the pool and its class's reserve, unless it repeats one that is there.
 func (c *Census) offer(row *candidate) {
 	row.key = c.key(row.Hash)
-	if reserve := &c.classes[row.Class].reserve; !c.pool.has[row.key] && !reserve.has[row.key] {
-		c.pool.offer(row)
-		reserve.offer(row)
+	pools := []*pool{&c.pool, &c.classes[row.Class].reserve}
+	if pools[0].Has(row.key) || pools[1].Has(row.key) {
+		return
+	}
+	for _, p := range pools {
+		if place, _ := p.Offer(row.key); place != nil {
+			*place = row
+		}
 	}
 }
 
 // candidates returns every row that is kept, by rising key.
 func (c *Census) candidates() []*candidate {
-	rows := slices.Clone(c.pool.rows)
+	items := slices.Clone(c.pool.Items)
 	for _, class := range c.classes {
-		rows = append(rows, class.reserve.rows...)
+		items = append(items, class.reserve.Items...)
+	}
+	rows := make([]*candidate, len(items))
+	for i, item := range items {
+		rows[i] = item.Value
 	}
 	slices.SortFunc(rows, func(a, b *candidate) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.At, b.At)) })
 	return slices.DeleteFunc(slices.CompactFunc(rows, func(a, b *candidate) bool { return a.key == b.key }), func(row *candidate) bool { return row.repeat })

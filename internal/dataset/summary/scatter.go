@@ -68,9 +68,9 @@ func (c *Census) startSketch() {
 	}
 	s.Buckets = make([]bucket, sketchRows)
 	moved := make([]float64, len(s.Origin))
-	for _, row := range c.pool.rows {
-		b, sign := s.place(mix(row.key))
-		b.add(sign, floats.SubTo(moved, row.Values, s.Origin), sign)
+	for _, item := range c.pool.Items {
+		b, sign := s.place(mix(item.Key))
+		b.add(sign, floats.SubTo(moved, item.Value.Values, s.Origin), sign)
 	}
 }
 

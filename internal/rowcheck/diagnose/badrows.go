@@ -1,0 +1,56 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/spill"
+)
+
+// A BadRow is a row with its cause. Row is [ledger.None] for an id that is gone.
+type BadRow struct {
+	Row    int
+	ID     string
+	Cause  Cause
+	Detail string
+}
+
+// BadRows yields every row that was charged, in the input's order, and then the ids that are gone, where they are known.
+func (d *Docket) BadRows(yield func(BadRow) bool) {
+	l := d.set.Ledger
+	var rows spill.Sorter[listed]
+	defer rows.Close()
+	// The ledger is read in its own order, and what is said of each row is then sorted.
+	add := func(gone uint64, row uint32, charge int, id, detail string) {
+		rows.Add(gone<<63|uint64(row)<<31, listed{int(row), charge, len(id)}, []byte(id+detail))
+	}
+	for i, k := range d.against {
+		if k == 0 {
+			continue
+		}
+		detail := ""
+		if c := d.charges[k-1]; c.Detail != nil {
+			detail = c.Detail(i)
+		}
+		add(0, l.At(i).Row, int(k-1), l.ID(i), detail)
+	}
+	for j := 0; d.gone != nil && j < d.gone.Was.Len(); j++ {
+		if d.gone.Later(j) == sketch.None && d.gone.Was.ID(j) != "" {
+			add(1, d.gone.Was.At(j).Row, sketch.None, d.gone.Was.ID(j), "")
+		}
+	}
+	for r, note := range rows.All {
+		v := r.Value
+		row := BadRow{sketch.None, string(note[:v.idLength]), RowsMissing, fmt.Sprint("was row ", v.row)}
+		if v.charge != sketch.None {
+			row.Row, row.Cause, row.Detail = v.row, d.charges[v.charge].Cause, cmp.Or(string(note[v.idLength:]), d.charges[v.charge].What)
+		}
+		if !yield(row) {
+			return
+		}
+	}
+}
+
+// A listed row is on its way to its place. Its note holds its id, and then its detail.
+type listed struct{ row, charge, idLength int }
