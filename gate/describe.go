@@ -100,7 +100,7 @@ func groupSize(rows int, group func(row int) string) float64 {
 			}
 		}
 	}
-	for _, item := range sizes.Items {
+	for _, item := range sizes.Sorted() {
 		total += item.Value
 	}
 	return float64(total) / float64(max(1, len(sizes.Items)))

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"example.com/embedverify/checks"
@@ -25,8 +24,11 @@ func migrate(r *Record, verdict checks.Verdict, data []byte) {
 	r.takeRules(nil)
 	for id, rules := range r.Rules {
 		rules.Method = 0
-		if first && slices.Contains(changedAfterFirstRelease, id) {
+		if first && id == "health/collapse" { // Release 0.2.0 added the test of rank to its error.
 			rules.Retired = []string{id}
+		}
+		if id == "compress/target" { // Its measured recalls are made as they were.
+			rules.Retired = []string{"compress/forecast"}
 		}
 		if oneDraw && strings.HasPrefix(id, "recovery/") && r.Input("words").Kind != "" {
 			rules.Method = -1
@@ -35,9 +37,6 @@ func migrate(r *Record, verdict checks.Verdict, data []byte) {
 	}
 	r.Decision = storedDecision(r, verdict)
 }
-
-// changedAfterFirstRelease lists the checks whose errors release 0.2.0 made in another way than 0.1.0.
-var changedAfterFirstRelease = []string{"health/collapse"}
 
 // storedDecision spells out the verdict that an old record holds. Its reasons are whatever failed.
 func storedDecision(r *Record, verdict checks.Verdict) Decision {

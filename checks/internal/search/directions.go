@@ -25,9 +25,9 @@ func sampleOf(ctx context.Context, p *check.Pass, corpus generators.Source, dims
 		return nil, search.Read{}, check.BadInput(err)
 	}
 	var rows [][]float32
-	for _, row := range s.Sample.Rows {
-		if normalize(row.Values) {
-			rows = append(rows, row.Values)
+	for _, row := range s.Sample.Sorted() {
+		if normalize(row.Value.Values) {
+			rows = append(rows, row.Value.Values)
 		}
 	}
 	return rows, search.Read{Counts: s.Counts, Origin: origin, Dims: dims}, nil

@@ -25,7 +25,7 @@ func TestASampleHasTheLowestKeysAndSeesAllTheirRepeats(t *testing.T) {
 		for _, key := range slices.Compact(slices.Sorted(slices.Values(keys)))[:min(s.K, len(counts))] {
 			want = append(want, Item[int]{key, counts[key]})
 		}
-		if !slices.Equal(s.Items, want) {
+		if !slices.Equal(s.Sorted(), want) {
 			t.Fatalf("got %v, want %v", s.Items, want)
 		}
 	})

@@ -109,9 +109,9 @@ func (c *Census) offer(row *candidate) {
 
 // candidates returns every row that is kept, by rising key.
 func (c *Census) candidates() []*candidate {
-	items := slices.Clone(c.pool.Items)
-	for _, class := range c.classes {
-		items = append(items, class.reserve.Items...)
+	items := slices.Clone(c.pool.Sorted())
+	for i := range c.classes {
+		items = append(items, c.classes[i].reserve.Sorted()...)
 	}
 	rows := make([]*candidate, len(items))
 	for i, item := range items {

@@ -68,10 +68,10 @@ func reporter(progress func(string, int, int), task string, total int) func(int)
 // none, teaches the plan, and returns the sample of the rows that remain. If the
 // plan is still [codec.Plan.Unranged], another survey must be given to [Job.SetRanges].
 func (j *Job) Prepare(ctx context.Context, s *Survey) (f32.Matrix, error) {
-	rest, usual := s.Sample.Rows, j.sampleSize(trainingRows)
+	rest, usual := s.Sample.Sorted(), j.sampleSize(trainingRows)
 	if j.Queries.Rows == 0 {
 		count := min(heldOut, len(rest)/heldOutShare)
-		if len(rest) == s.Sample.Size {
+		if len(rest) == s.Sample.K {
 			count = min(heldOut, s.Usable()/heldOutShare)
 		}
 		if count == 0 {
@@ -79,7 +79,7 @@ func (j *Job) Prepare(ctx context.Context, s *Survey) (f32.Matrix, error) {
 		}
 		// A query's copies leave with it, or it would find itself under any codec.
 		for _, row := range rest[:count] {
-			j.HeldOut += row.Copies
+			j.HeldOut += row.Value.Copies
 		}
 		j.Queries, j.Cutoff, rest = matrixOf(rest[:count]), rest[count].Key, rest[count:]
 		usual -= count

@@ -276,8 +276,8 @@ func TestCentroidsGetALargerSampleThatNoOtherCodecSees(t *testing.T) {
 	}
 	alone, few := surveyed("pca:2")
 	both, many := surveyed("pca:2", "pq:1")
-	if len(many.Sample.Rows) != 14000 || !reflect.DeepEqual(few.Sample.Rows, many.Sample.Rows[:heldOut+trainingRows]) {
-		t.Errorf("the samples of %d and %d rows do not begin alike", len(few.Sample.Rows), len(many.Sample.Rows))
+	if len(many.Sample.Items) != 14000 || !reflect.DeepEqual(few.Sample.Items, many.Sample.Items[:heldOut+trainingRows]) {
+		t.Errorf("the samples of %d and %d rows do not begin alike", len(few.Sample.Items), len(many.Sample.Items))
 	}
 	if !reflect.DeepEqual(alone.Plan.Stages[1], both.Plan.Stages[1]) {
 		t.Error("the components depend on another codec")

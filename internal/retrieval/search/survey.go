@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/dataset/bottomk"
 	"example.com/embedverify/internal/linalg/f32"
 	"example.com/embedverify/internal/retrieval/codec"
 )
@@ -12,7 +13,7 @@ import (
 // A Survey is what a first pass learns of some rows.
 type Survey struct {
 	Counts
-	Sample Sample
+	Sample bottomk.Sample[Sampled]
 	// Ranges holds, for each fold, those that the plan was waiting for.
 	Ranges []codec.Ranges
 	// MaxNorm is the greatest norm of a row.
@@ -22,9 +23,11 @@ type Survey struct {
 // Merge adds the survey of other rows. The zero value stands for no rows.
 func (s *Survey) Merge(other *Survey) {
 	s.Counts, s.MaxNorm = s.plus(other.Counts), max(s.MaxNorm, other.MaxNorm)
-	s.Sample.Size = max(s.Sample.Size, other.Sample.Size)
-	s.Sample.Rows = append(s.Sample.Rows, other.Sample.Rows...)
-	s.Sample.settle()
+	s.Sample.K = max(s.Sample.K, other.Sample.K)
+	for _, item := range other.Sample.Items {
+		offer(&s.Sample, item.Key, item.Value)
+	}
+	s.Sample.Sorted()
 	for fold, ranges := range other.Ranges {
 		if fold == len(s.Ranges) {
 			s.Ranges = append(s.Ranges, codec.Ranges{})
@@ -54,7 +57,7 @@ func (j *Job) Survey(ctx context.Context, source generators.Source) (*Survey, ge
 		parts []*Survey
 	)
 	whole, stages, s := j.newSurvey(), j.Plan.Unranged(), j.stream(source, "surveying the rows")
-	sample := newSampler(j.sampleSize(max(trainingRows, j.Plan.CentroidRows())))
+	whole.Sample.K = j.sampleSize(max(trainingRows, j.Plan.CentroidRows()))
 	counts, origin, err := s.run(ctx, func() func(*block) {
 		part, views := j.newSurvey(), j.Plan.NewViews(s.blockRows())
 		parts = append(parts, part)
@@ -67,12 +70,11 @@ func (j *Job) Survey(ctx context.Context, source generators.Source) (*Survey, ge
 			mu.Lock()
 			defer mu.Unlock()
 			for i, key := range b.keys {
-				sample.add(Sampled{key, 1, b.rows.Row(i)})
+				offer(&whole.Sample, key, Sampled{1, b.rows.Row(i)})
 			}
 		}
 	})
-	sample.settle()
-	whole.Sample = sample.Sample
+	whole.Sample.Sorted()
 	for _, part := range parts {
 		whole.Merge(part)
 	}
