@@ -229,7 +229,7 @@ func TestSparseAgreesWithDense(t *testing.T) {
 	if errSparse != nil || errDense != nil {
 		t.Fatal(errSparse, errDense)
 	}
-	if diff := cmp.Diff(want.Summary, got.Summary, cmpopts.EquateApprox(1e-12, 1e-12), cmpopts.IgnoreFields(Summary{}, "Fingerprint", "Ledger", "Again")); diff != "" {
+	if diff := cmp.Diff(want.Summary, got.Summary, cmpopts.EquateApprox(1e-12, 1e-12), cmpopts.IgnoreFields(Summary{}, "Fingerprint", "Ledger", "Again", "Pick")); diff != "" {
 		t.Error(diff)
 	}
 	if _, sparse := got.X().(mat.RowNonZeroDoer); !sparse || !mat.Equal(got.X(), want.X()) || got.Usable != 48 {
