@@ -136,6 +136,8 @@ func applyOption(t *testing.T, r *Record, option, value string) {
 		r.Settings.NewModel = true
 	case "accept":
 		r.History = &Turnover{Accept: true}
+	case "default-minimum":
+		r.Results[0].DefaultMinimum = true
 	case "first":
 		r.First = true
 	case "uncompared":

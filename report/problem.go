@@ -70,7 +70,7 @@ func (r *Report) why(res checks.Result) string {
 		return display.Join("; ", "this control was not rejected, so the check has shown nothing", figures, res.Note)
 	case res.Verdict == checks.Skipped:
 		return "asked for, but not checked: " + res.Note
-	case res.Verdict == checks.Inconclusive && r.Rules[res.ID].Floor:
+	case res.Verdict == checks.Inconclusive && r.Rules[res.ID].Floor && !res.DefaultMinimum:
 		return "not shown to meet your minimum, which is within sampling error: " + cmp.Or(res.Note, figures)
 	case res.Verdict == checks.Inconclusive:
 		return "inconclusive: " + cmp.Or(res.Note, figures)

@@ -37,7 +37,7 @@ func (p *Pass) Report(f Finding) {
 		tolerance = 0
 	}
 	r := p.result(f.Case, Decide(f.Low, f.High, tolerance, f.Control || p.Input.Control))
-	r.Tolerance = tolerance
+	r.Tolerance, r.DefaultMinimum = tolerance, f.DefaultMinimum
 	r.Measured, r.Expected = present(f.Measured), present(f.Expected)
 	r.Error, r.Low, r.High = &f.Error, &f.Low, &f.High
 	r.Rows, r.Plot, r.Note, r.Causes = f.Rows, f.Plot, f.Note, f.Causes

@@ -11,6 +11,8 @@ type Finding struct {
 	// Error is how far the measurement is from the claim, and Low and High
 	// bound its 99% interval. An exact error has all three equal.
 	Error, Low, High float64
+	// DefaultMinimum says that the user gave no minimum to a check with a [Gate.Floor]. Only a FAIL then fails the run.
+	DefaultMinimum bool
 	// Certain says that some of the error is damage beyond doubt, which no tolerance allows.
 	Certain bool
 	// Resolution is the least error of a theorem's formula, as a share of it, that
@@ -43,8 +45,9 @@ type Result struct {
 	Note      string   `json:"note"`
 	Unit      Unit     `json:"unit,omitempty"`
 	Rows      int      `json:"rows,omitempty"`
-	// Resolution is that of the finding.
-	Resolution float64 `json:"resolution,omitempty"`
+	// Resolution and DefaultMinimum are those of the finding.
+	Resolution     float64 `json:"resolution,omitempty"`
+	DefaultMinimum bool    `json:"default_minimum,omitempty"`
 	// Required marks a skipped check that the user asked for, and which therefore fails the run.
 	Required bool `json:"required,omitempty"`
 	// Causes are those of the finding. A report stores them apart, with those of the other results.

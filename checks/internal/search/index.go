@@ -78,7 +78,7 @@ func auditIndex(ctx context.Context, p *check.Pass) error {
 	}
 	f := finding.Of(a.Recall.Shortfall(a.minimum), 0)
 	f.Measured, f.Expected, f.Plot, f.Causes = &a.Recall.Value, &a.minimum, a.plot(), a.causes()
-	f.Note, f.Advice = a.note(x), a.advice()
+	f.Note, f.Advice, f.DefaultMinimum = a.note(x), a.advice(), asked == 0
 	p.Report(f)
 	return nil
 }
