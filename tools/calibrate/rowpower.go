@@ -53,6 +53,27 @@ func rowDepartures(n int) []departure {
 			return checks.Input{Set: &generators.Set{X: x, IDs: ids}, Reference: &generators.Set{X: x.Slice(0, old, 0, p), IDs: ids[:old]}}, nil
 		}}
 	}
+	// The last tenth of the rows are edited, and some of those keep their vectors.
+	edited := func(percent float64) source {
+		return source{"", func(rng *rand.Rand) (checks.Input, error) {
+			in, err := cone.draw(rng)
+			if err != nil {
+				return in, err
+			}
+			x, ids := mat.DenseCopyOf(in.Set.X), make([]string, n)
+			texts := make([]string, n)
+			for i := range ids {
+				ids[i] = strconv.Itoa(i)
+				if texts[i] = ids[i]; i >= n-n/10 {
+					texts[i] += ", edited"
+				}
+				if i >= n-n/10 && float64(n-i) > percent*float64(n/10)/100 {
+					slices.Reverse(x.RawRowView(i)[1:])
+				}
+			}
+			return checks.Input{Set: &generators.Set{X: x, IDs: ids, Texts: texts}, Reference: &generators.Set{X: in.Set.X, IDs: ids, Texts: ids}}, nil
+		}}
+	}
 	return []departure{
 		{"health/lengths", "% by which 1 unit row in 10 is longer", []float64{4, 4.9, 5.1, 6}, faulty("stretched", false)},
 		{"health/one-vector", "% of rows made one vector, with jitter", []float64{1, 1.1, 2}, faulty("one-vector", false)},
@@ -61,6 +82,7 @@ func rowDepartures(n int) []departure {
 		{"health/strays", "% of rows made random", []float64{1, 1.1, 1.2, 1.5, 2, 3}, faulty("random-vectors", false)},
 		{"drift/rows", "100 × (1 − cosine), in 1 row of 5", []float64{0.02, 0.025, 0.03, 0.04, 0.05, 0.1}, faulty("slightly-off", true)},
 		{"drift/new-rows", "% of 100 new rows made random", []float64{10, 12, 15, 20, 30, 50}, grown},
+		{"drift/stale", "% of 100 edited rows not embedded again", []float64{10, 11, 12, 15}, edited},
 		{"drift/missing", "% of ids dropped", []float64{10, 10.1, 11}, faulty("stopped-early", true)},
 		{"drift/dims", "% of dimensions cut", []float64{0, 1}, faulty("truncated", true)},
 	}
