@@ -110,7 +110,7 @@ func TestAShardThatChangesIsNotTrusted(t *testing.T) {
 	memfs.Write(b.root+"part-02.jsonl", f["part-01.jsonl"])
 	rows := sound(2)
 	cloud := outlier.NewCloud([][]float64{rows[0].Vector, rows[1].Vector})
-	if _, err = set.Census.Sift(t.Context(), cloud); err == nil || !strings.Contains(err.Error(), "part-02.jsonl has changed") {
+	if _, err = set.Summary.Sift(t.Context(), cloud); err == nil || !strings.Contains(err.Error(), "part-02.jsonl has changed") {
 		t.Errorf("got %v", err)
 	}
 }

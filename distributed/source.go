@@ -13,7 +13,7 @@ import (
 type source struct {
 	cluster *cluster
 	shards  []shard
-	// counted is what the census saw of each shard.
+	// counted is what the summary saw of each shard.
 	counted []seen
 }
 
@@ -39,7 +39,7 @@ func (s *source) everywhere(ctx context.Context, w work, use func(*pass) error) 
 	return s.cluster.run(ctx, task{s.shards, w}, all, use)
 }
 
-func (s *source) Count(ctx context.Context, o summary.Options, take func(*summary.Census, generators.Origin) error) error {
+func (s *source) Count(ctx context.Context, o summary.Options, take func(*summary.Builder, generators.Origin) error) error {
 	s.counted = make([]seen, len(s.shards))
 	return s.everywhere(ctx, counting{o}, func(p *pass) error {
 		rows := 0
@@ -50,7 +50,7 @@ func (s *source) Count(ctx context.Context, o summary.Options, take func(*summar
 			return err
 		}
 		return p.each(ctx, func(shard int, r *result) error {
-			var part summary.Census
+			var part summary.Builder
 			if err := part.UnmarshalBinary(r.Value); err != nil {
 				return err
 			}
@@ -60,7 +60,7 @@ func (s *source) Count(ctx context.Context, o summary.Options, take func(*summar
 	})
 }
 
-// countable refuses more rows than the ledger can number, with its 32 bits.
+// countable refuses more rows than the table of sketches can number, with its 32 bits.
 func countable(rows int) error {
 	if uint64(rows) > math.MaxUint32 {
 		return fmt.Errorf("the shards hold %d rows, and a run takes at most %d; check a part of the shards at a time", rows, uint32(math.MaxUint32))

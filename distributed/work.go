@@ -32,7 +32,7 @@ type counting struct{ Options summary.Options }
 
 func (w counting) do(ctx context.Context, _ int, rows generators.Source) ([]byte, error) {
 	c, limit := summary.New(w.Options), memory.Limit(ctx)
-	if _, err := rows.Scan(ctx, func(r *generators.Row) error { c.Add(censusRow(r), r.Label); return c.Afford(limit) }); err != nil {
+	if _, err := rows.Scan(ctx, func(r *generators.Row) error { c.Add(summaryRow(r), r.Label); return c.Afford(limit) }); err != nil {
 		return nil, err
 	}
 	return c.MarshalBinary()
@@ -60,12 +60,12 @@ func (w sifting) do(ctx context.Context, _ int, rows generators.Source) ([]byte,
 
 func scanOf(rows generators.Source) summary.Scan {
 	return func(ctx context.Context, yield func(summary.Row) error) error {
-		_, err := rows.Scan(ctx, func(r *generators.Row) error { return yield(censusRow(r)) })
+		_, err := rows.Scan(ctx, func(r *generators.Row) error { return yield(summaryRow(r)) })
 		return err
 	}
 }
 
-func censusRow(r *generators.Row) summary.Row {
+func summaryRow(r *generators.Row) summary.Row {
 	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group, Text: r.Text}
 }
 

@@ -75,9 +75,9 @@ func describeSet(kind string, s *generators.Set, sample int) Input {
 	for _, label := range s.Labels {
 		sizes[label]++
 	}
-	if c := s.Census; c != nil {
+	if c := s.Summary; c != nil {
 		in.Rows, in.Dims, in.DType, in.Fingerprint, sizes = c.Rows, c.Dims, c.DType, c.Fingerprint, c.Labels
-		in.GroupSize = new(groupSize(c.Records(), c.Ledger.Group))
+		in.GroupSize = new(groupSize(c.Records(), c.Sketches.Group))
 	} else if s.X != nil {
 		in.Rows, in.Dims = s.X.Dims()
 		in.Fingerprint = fingerprint(s.X)

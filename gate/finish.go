@@ -29,7 +29,7 @@ func (run *Run) Finish(ctx context.Context) (*Record, iter.Seq[checks.BadRow], e
 	r.Decision = Decide(r)
 	badRows, err := run.diagnose(ctx, r)
 	if set := run.input.Set; err == nil && set != nil && set.IDs != nil {
-		var rows *sketch.Ledger
+		var rows *sketch.Table
 		if rows, err = sketchesOf(ctx, set); err == nil {
 			r.RowSummary = new(rows.Store())
 		}

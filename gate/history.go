@@ -34,7 +34,7 @@ func (r *Record) Taken() bool {
 type openHistory struct {
 	folder *history.Folder
 	// rows are those accepted so far, and last is the run that last changed them. Both are nil until one has.
-	rows *sketch.Ledger
+	rows *sketch.Table
 	last *Record
 	// tonight pairs the run's rows with those.
 	tonight *sketch.Matching
@@ -73,7 +73,7 @@ func (h *openHistory) match(ctx context.Context, set *generators.Set, o Options)
 		return err
 	}
 	if h.rows == nil {
-		h.tonight = sketch.Match(now, &sketch.Ledger{Named: true})
+		h.tonight = sketch.Match(now, &sketch.Table{Named: true})
 		return nil
 	}
 	if h.tonight = sketch.Match(now, h.rows); !o.Accept && h.tonight.Unrelated() {
@@ -126,7 +126,7 @@ func (h *openHistory) commit(ctx context.Context, r *Record) error {
 	var rows *history.Rows
 	if line.Taken {
 		traits, entry := movement.Accepted(h.tonight, movement.Options{Directions: r.Settings.Normalize}, line.Accept || line.NewModel)
-		rows = &history.Rows{Ledger: h.tonight.Now, Traits: traits, Entry: entry}
+		rows = &history.Rows{Sketches: h.tonight.Now, Traits: traits, Entry: entry}
 	}
 	return h.folder.Commit(ctx, line, report, rows)
 }

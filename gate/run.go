@@ -144,9 +144,9 @@ func (run *Run) Add(out *checks.Outcome, in checks.Input) {
 }
 
 // sketchesOf returns the sketch of each of a set's rows, which a reader has made already.
-func sketchesOf(ctx context.Context, set *generators.Set) (*sketch.Ledger, error) {
-	if set.Census != nil {
-		return set.Census.Ledger, nil
+func sketchesOf(ctx context.Context, set *generators.Set) (*sketch.Table, error) {
+	if set.Summary != nil {
+		return set.Summary.Sketches, nil
 	}
 	if set.X == nil {
 		return nil, errors.New("the set has no matrix")
@@ -155,5 +155,5 @@ func sketchesOf(ctx context.Context, set *generators.Set) (*sketch.Ledger, error
 	if err != nil {
 		return nil, err
 	}
-	return drawn.Ledger, nil
+	return drawn.Sketches, nil
 }

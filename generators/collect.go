@@ -19,7 +19,7 @@ type Sampling struct {
 
 // Collect reads a source in one pass. The parts of [Shards] are read in parallel.
 //
-// The set's Census counts every row. Its X holds a seeded sample of those that
+// The set's Summary counts every row. Its X holds a seeded sample of those that
 // are finite, not zero and not repeats, or all of them if they fit; it is 0 × 0
 // if there are none.
 func Collect(ctx context.Context, s Sampling, source Source) (*Set, error) {
@@ -42,13 +42,13 @@ type surveyed struct {
 // set returns the set of some rows of the source, given with their numbers and labels.
 func (s surveyed) set(index []int, rows []summary.Row, labels []string) *Set {
 	s.Index = index
-	set := &Set{Name: s.name, X: summary.Stack(rows), Labels: labels, Whole: s.whole, Census: s.Summary}
+	set := &Set{Name: s.name, X: summary.Stack(rows), Labels: labels, Whole: s.whole, Summary: s.Summary}
 	set.IDs, set.Groups, set.Texts = s.Tags(rows)
 	return set
 }
 
-// survey takes the census of a source, and keeps the rows of the wanted ids. If watch is set, it sees
-// each row with its number, and the shards are read one at a time. It sees none of a [census.Spread] source.
+// survey takes the summary of a source, and keeps the rows of the wanted ids. If watch is set, it sees
+// each row with its number, and the shards are read one at a time. It sees none of a [summary.Spread] source.
 func survey(ctx context.Context, s Sampling, source Source, wanted []string, watch func(int, *Row)) (surveyed, error) {
 	if s.Sample < 0 {
 		return surveyed{}, fmt.Errorf("sample must be positive, not %d", s.Sample)
@@ -61,7 +61,7 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 	}
 	whole, t := summary.New(o), tally{parts: shards.Len()}
 	var sizes []int
-	err := shards.Count(ctx, o, func(part *summary.Census, origin Origin) error {
+	err := shards.Count(ctx, o, func(part *summary.Builder, origin Origin) error {
 		read := scanned{Origin: origin}
 		read.rows, read.dims, read.sparse = part.Shape()
 		if err := t.add(read); err != nil {
@@ -84,13 +84,13 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 		return surveyed{}, fmt.Errorf("%s: expected vectors, but found %d rows and no vector", cmp.Or(t.Name, "the source"), t.rows)
 	}
 	drawn := surveyed{Sample: whole.Finish(), name: t.Name}
-	drawn.Source, drawn.Pick = censusSource(t.Origin), pick
+	drawn.Source, drawn.Pick = summarySource(t.Origin), pick
 	if isSpread {
 		drawn.SiftThere, drawn.whole = spread.Sift, source
 	} else if drawn.Again = again(partsOf(source), t.Files); drawn.Again != nil {
 		drawn.whole = source
 	}
-	if err := drawn.Ledger.CheckIDs(drawn.Locate); err != nil {
+	if err := drawn.Sketches.CheckIDs(drawn.Locate); err != nil {
 		return surveyed{}, fmt.Errorf("%s: %w", cmp.Or(t.Name, "the source"), err)
 	}
 	if drawn.Nulls > 0 {
@@ -111,11 +111,11 @@ func byShard(rows, sizes []int) [][]int {
 	return lists
 }
 
-func censusRow(r *Row) summary.Row {
+func summaryRow(r *Row) summary.Row {
 	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group, Text: r.Text}
 }
 
-func censusSource(o Origin) summary.Source {
+func summarySource(o Origin) summary.Source {
 	s := summary.Source{Format: o.Format, DType: o.DType, Column: o.Column, Skipped: o.Skipped, Warnings: o.Warnings, Metric: o.Metric, IndexKind: o.Index}
 	for _, f := range o.Files {
 		s.Files = append(s.Files, summary.File(f))

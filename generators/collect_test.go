@@ -41,7 +41,7 @@ func TestATextThatEveryShardHasCountsOnce(t *testing.T) {
 	if errWhole != nil || errShards != nil {
 		t.Fatal(errWhole, errShards)
 	}
-	if a, b := got.Census, want.Census; !floats.EqualApprox(a.Variance, b.Variance, 1e-12) || !mat.EqualApprox(a.Sketch, b.Sketch, 1e-10) {
+	if a, b := got.Summary, want.Summary; !floats.EqualApprox(a.Variance, b.Variance, 1e-12) || !mat.EqualApprox(a.Sketch, b.Sketch, 1e-10) {
 		t.Error("the shards give other moments than the whole")
 	}
 }

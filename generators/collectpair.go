@@ -31,16 +31,16 @@ func CollectPair(ctx context.Context, s Sampling, set, reference Source) (fresh,
 	}
 	fresh = now.set(now.Index, now.Drawn, now.Classes)
 	before, err := survey(ctx, s, reference, fresh.IDs, func(at int, r *Row) {
-		if (r.ID == "" || !now.Ledger.Named) && at < len(classes) {
+		if (r.ID == "" || !now.Sketches.Named) && at < len(classes) {
 			r.Label = classes[at]
 		}
 	})
 	switch {
 	case err != nil:
 		return nil, nil, err
-	case now.SiftThere != nil && (!now.Ledger.Named || !before.Ledger.Named):
+	case now.SiftThere != nil && (!now.Sketches.Named || !before.Sketches.Named):
 		return nil, nil, errors.New("shards that are read on several machines are matched with a reference by id; give --ids")
-	case !now.Ledger.Named || !before.Ledger.Named:
+	case !now.Sketches.Named || !before.Sketches.Named:
 		return pairByPosition(ctx, set, now, before, classes)
 	case before.Usable == 0:
 		return nil, nil, fmt.Errorf("%s: every row of the reference is zero or not finite; check it on its own first", before.name)
@@ -114,7 +114,7 @@ func fetch(ctx context.Context, source Source, have summary.Sample, wanted []int
 	at := 0
 	origin, err := partsOf(source).Scan(ctx, func(r *Row) error {
 		if _, ok := slices.BinarySearch(wanted, at); ok {
-			rows[at] = censusRow(r).Clone()
+			rows[at] = summaryRow(r).Clone()
 		}
 		at++
 		return nil

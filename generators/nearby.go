@@ -10,10 +10,10 @@ import (
 	"example.com/embedverify/internal/parallel"
 )
 
-// passes are those of a [census.Spread] source that a survey needs.
+// passes are those of a [summary.Spread] source that a survey needs.
 type passes interface {
 	Len() int
-	Count(ctx context.Context, o summary.Options, take func(*summary.Census, Origin) error) error
+	Count(ctx context.Context, o summary.Options, take func(*summary.Builder, Origin) error) error
 	Pick(ctx context.Context, rows [][]int, take func(summary.Row)) error
 }
 
@@ -30,14 +30,14 @@ const maxOpenShards = 4
 
 func (n *nearby) Len() int { return len(n.parts) }
 
-func (n *nearby) Count(ctx context.Context, o summary.Options, take func(*summary.Census, Origin) error) error {
+func (n *nearby) Count(ctx context.Context, o summary.Options, take func(*summary.Builder, Origin) error) error {
 	width, before := max(1, min(parallel.Workers(len(n.parts)), maxOpenShards)), 0
 	limit := memory.Limit(ctx)
 	if n.watch != nil {
 		width = 1
 	}
 	for group := range slices.Chunk(n.parts, width) {
-		counted, scans := make([]*summary.Census, len(group)), make([]scanned, len(group))
+		counted, scans := make([]*summary.Builder, len(group)), make([]scanned, len(group))
 		scan := inline[summary.Gauge]
 		if parallel.Workers(len(group)+1) > len(group) {
 			scan = relay[summary.Gauge]
@@ -45,13 +45,13 @@ func (n *nearby) Count(ctx context.Context, o summary.Options, take func(*summar
 		err := parallel.For(ctx, len(group), func(_, i int) (err error) {
 			part, at := summary.New(o), before
 			counted[i] = part
-			gauge := func(r *Row) summary.Gauge { return part.Gauge(censusRow(r)) }
+			gauge := func(r *Row) summary.Gauge { return part.Gauge(summaryRow(r)) }
 			scans[i], err = scan(ctx, group[i], gauge, func(r *Row, g summary.Gauge) error {
 				if n.watch != nil {
 					n.watch(at, r)
 				}
 				at++
-				part.AddGauged(censusRow(r), g, r.Label)
+				part.AddGauged(summaryRow(r), g, r.Label)
 				return part.Afford(limit)
 			})
 			return err
@@ -94,7 +94,7 @@ func again(parts Shards, files []File) summary.Scan {
 		}
 	}
 	return func(ctx context.Context, yield func(summary.Row) error) error {
-		_, err := parts.Scan(ctx, func(r *Row) error { return yield(censusRow(r)) })
+		_, err := parts.Scan(ctx, func(r *Row) error { return yield(summaryRow(r)) })
 		return err
 	}
 }

@@ -16,11 +16,11 @@ const (
 // A batch holds copies of some rows, and what was measured of each. Its memory is used again.
 type batch[T any] struct {
 	rows          []Row
-	figures       []T
+	metrics       []T
 	count, values int
 }
 
-func (b *batch[T]) add(r *Row, figure T) {
+func (b *batch[T]) add(r *Row, metric T) {
 	if b.count == len(b.rows) {
 		b.rows = append(b.rows, Row{})
 	}
@@ -28,7 +28,7 @@ func (b *batch[T]) add(r *Row, figure T) {
 	values, index := append(own.Values[:0], r.Values...), append(own.Index[:0], r.Index...)
 	*own = *r
 	own.Values, own.Index = values, index
-	b.figures = append(b.figures[:b.count], figure)
+	b.metrics = append(b.metrics[:b.count], metric)
 	b.count, b.values = b.count+1, b.values+len(values)
 }
 
@@ -36,7 +36,7 @@ func (b *batch[T]) full() bool { return b.values >= batchValues || b.count == ba
 
 func (b *batch[T]) drain(take func(*Row, T) error) error {
 	for i := range b.count {
-		if err := take(&b.rows[i], b.figures[i]); err != nil {
+		if err := take(&b.rows[i], b.metrics[i]); err != nil {
 			return err
 		}
 	}

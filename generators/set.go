@@ -25,16 +25,16 @@ type Set struct {
 	Texts []string
 	// Whole is set by the file readers, whose X is a sample, if the input can be read again. It yields every row.
 	Whole Source
-	// Census is set by the file readers, whose X is a sample of the input: it
+	// Summary is set by the file readers, whose X is a sample of the input: it
 	// counts what was seen in all the rows. Leave it nil for a matrix of your own.
 	// Its type is internal, and may change from one release to the next.
-	Census *summary.Summary
+	Summary *summary.Summary
 }
 
 // Row returns the number, in the whole input, of a row of X. It is i unless X is a sample.
 func (s *Set) Row(i int) int {
-	if s.Census == nil {
+	if s.Summary == nil {
 		return i
 	}
-	return s.Census.Index[i]
+	return s.Summary.Index[i]
 }

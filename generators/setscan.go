@@ -16,8 +16,8 @@ func (s *Set) Scan(ctx context.Context, yield func(*Row) error) (Origin, error) 
 	}
 	rows, dims := s.X.Dims()
 	switch {
-	case s.Census != nil && s.Census.Usable > rows:
-		return Origin{}, fmt.Errorf("the set holds a sample of %d of its %d rows; open the file as a source to read them all", rows, s.Census.Usable)
+	case s.Summary != nil && s.Summary.Usable > rows:
+		return Origin{}, fmt.Errorf("the set holds a sample of %d of its %d rows; open the file as a source to read them all", rows, s.Summary.Usable)
 	case s.IDs != nil && len(s.IDs) != rows:
 		return Origin{}, fmt.Errorf("the set has %d rows, but %d ids", rows, len(s.IDs))
 	case s.Texts != nil && len(s.Texts) != rows:

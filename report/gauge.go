@@ -35,7 +35,7 @@ func resultGauge(res checks.Result) *gauge {
 	}
 }
 
-// changeGauge centres on the baseline's figure, with the drift tolerance on each side.
+// changeGauge centres on the baseline's metric, with the drift tolerance on each side.
 func changeGauge(c gate.Change) *gauge {
 	if c.After == nil {
 		return nil

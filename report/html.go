@@ -104,7 +104,7 @@ func (p *page) add(s section) {
 					cards = &p.Evidence
 				}
 				*cards = append(*cards, card{
-					display.Name(w.ID, w.Case), claim, figuresText(s, w), line.Anchor, w.Badge,
+					display.Name(w.ID, w.Case), claim, metricsText(s, w), line.Anchor, w.Badge,
 					template.HTML(chart.Inline(*res.Plot)), // The chart escapes its own text.
 				})
 			}
@@ -122,7 +122,7 @@ func (p *page) add(s section) {
 	}
 }
 
-// learningCurve has a series for each machine, or one for all if each size has its own.
+// learningCurve has a series for each classifier, or one for all if each size has its own.
 func learningCurve(measures []checks.Measure) checks.Plot {
 	p := checks.Plot{Title: "Learning curve", XLabel: "training rows", YLabel: "accuracy", LogX: true}
 	sizes, several := map[int]bool{}, false

@@ -18,10 +18,10 @@ import (
 // Inspect writes what was read from an input, and how, as a [Table] or as
 // [JSON]. The set must come from the file readers.
 func Inspect(w io.Writer, set *generators.Set, f Format) error {
-	if set == nil || set.Census == nil {
+	if set == nil || set.Summary == nil {
 		return errors.New("only a set that was read from a file can be inspected")
 	}
-	s := set.Census
+	s := set.Summary
 	var b bytes.Buffer
 	switch f {
 	case JSON:

@@ -12,7 +12,7 @@ import (
 )
 
 func TestInspect(t *testing.T) {
-	s := &generators.Set{Census: &rowsummary.Summary{
+	s := &generators.Set{Summary: &rowsummary.Summary{
 		Rows: 1200, Dims: 8, Sum: math.Inf(1), Head: []float64{0.5, math.NaN()}, Labels: map[string]int{"a\x1b": 200, "b": 1000},
 		Repeats: rowsummary.Offenders{Count: 3}, Source: rowsummary.Source{DType: "float16", Skipped: []string{"id"}},
 	}}

@@ -69,7 +69,7 @@ func encodeJUnit(b *bytes.Buffer, r *Report, _ bool) error {
 	for _, section := range r.sections() {
 		for _, w := range section.Rows {
 			if section.Judged == "" {
-				suite.Out += display.Name(w.ID, w.Case) + ": " + figuresText(section, w) + "\n"
+				suite.Out += display.Name(w.ID, w.Case) + ": " + metricsText(section, w) + "\n"
 				continue
 			}
 			suite.add(r.junitCase(section, w))
@@ -92,7 +92,7 @@ func encodeJUnit(b *bytes.Buffer, r *Report, _ bool) error {
 }
 
 func (r *Report) junitCase(s section, w row) junitCase {
-	c := junitCase{Name: display.Name(w.ID, w.Case), Class: "embedverify." + strings.ToLower(s.Title), Out: figuresText(s, w)}
+	c := junitCase{Name: display.Name(w.ID, w.Case), Class: "embedverify." + strings.ToLower(s.Title), Out: metricsText(s, w)}
 	message := &junitMessage{Message: display.Join(": ", w.Badge.Word, w.Note)}
 	fails := w.result != nil && r.blocks(*w.result)
 	if w.change != nil {
@@ -125,8 +125,8 @@ func (s *junitSuite) add(c junitCase) {
 	}
 }
 
-// figuresText gives a row's figures, each after the name of its column.
-func figuresText(s section, w row) string {
+// metricsText gives a row's metrics, each after the name of its column.
+func metricsText(s section, w row) string {
 	var parts []string
 	for j, cell := range w.Cells {
 		if cell != absent && cell != "" {

@@ -10,7 +10,7 @@ import (
 	"example.com/embedverify/internal/display"
 )
 
-// absent stands for a figure that a result does not have.
+// absent stands for a metric that a result does not have.
 const absent = "–"
 
 // number shows x to about three significant digits. Only zero is shown as zero.
@@ -41,7 +41,7 @@ func percent(x float64) string {
 	return fmt.Sprintf("%.1f", 100*x)
 }
 
-// bare shows a figure on the scale of its unit, without the unit's sign.
+// bare shows a metric on the scale of its unit, without the unit's sign.
 func bare(u checks.Unit, x float64) string {
 	if u == checks.Share {
 		return percent(x)
@@ -49,7 +49,7 @@ func bare(u checks.Unit, x float64) string {
 	return number(x)
 }
 
-// level shows a figure, such as an accuracy.
+// level shows a metric, such as an accuracy.
 func level(u checks.Unit, x float64) string {
 	if u == checks.Share {
 		return percent(x) + "%"
@@ -57,7 +57,7 @@ func level(u checks.Unit, x float64) string {
 	return number(x)
 }
 
-// gap shows a difference between figures, such as an error.
+// gap shows a difference between metrics, such as an error.
 func gap(u checks.Unit, x float64) string {
 	if u == checks.Share {
 		return percent(x) + " pt"
@@ -79,7 +79,7 @@ func signed(text string) string {
 	return "+" + text
 }
 
-// interval shows an interval, or nothing for an exact figure.
+// interval shows an interval, or nothing for an exact metric.
 func interval(u checks.Unit, low, high *float64) string {
 	if low == nil || high == nil || *low == *high {
 		return ""

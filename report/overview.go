@@ -19,7 +19,7 @@ func (r *Report) shown() []section {
 	return tidy(append(r.recallSections(), r.overview("Checks", "check", false), r.overview(fitTitle, fitKind, true), r.predictionSection())...)
 }
 
-// A standing is one figure of a check, and how much it matters to the reader.
+// A standing is one metric of a check, and how much it matters to the reader.
 type standing struct {
 	check string
 	row

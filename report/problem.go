@@ -61,21 +61,21 @@ func (r *Report) whyIdle() string {
 
 // why says why a result fails the run, and what to try.
 func (r *Report) why(res checks.Result) string {
-	figures := "error " + errorText(res) + ", tolerance " + gap(res.Unit, res.Tolerance)
+	metrics := "error " + errorText(res) + ", tolerance " + gap(res.Unit, res.Tolerance)
 	if res.Error == nil {
-		figures = ""
+		metrics = ""
 	}
 	switch {
 	case res.Verdict == checks.NotRejected:
-		return display.Join("; ", "this control was not rejected, so the check has shown nothing", figures, res.Note)
+		return display.Join("; ", "this control was not rejected, so the check has shown nothing", metrics, res.Note)
 	case res.Verdict == checks.Skipped:
 		return "asked for, but not checked: " + res.Note
 	case res.Verdict == checks.Inconclusive && r.Rules[res.ID].Floor && !res.DefaultMinimum:
-		return "not shown to meet your minimum, which is within sampling error: " + cmp.Or(res.Note, figures)
+		return "not shown to meet your minimum, which is within sampling error: " + cmp.Or(res.Note, metrics)
 	case res.Verdict == checks.Inconclusive:
-		return "inconclusive: " + cmp.Or(res.Note, figures)
+		return "inconclusive: " + cmp.Or(res.Note, metrics)
 	}
-	return cmp.Or(res.Note, figures)
+	return cmp.Or(res.Note, metrics)
 }
 
 // account says what moved, and what to try.
@@ -100,7 +100,7 @@ func (r *Report) account(c gate.Change) string {
 	return display.Join("; ", fmt.Sprintf("%s from %s to %s", moved, show(c, c.Before.Value), show(c, c.After.Value)), c.Note, advice)
 }
 
-// show shows one of a change's figures: an error is a gap, and a measure a level.
+// show shows one of a change's metrics: an error is a gap, and a measure a level.
 func show(c gate.Change, x float64) string {
 	if c.Was != "" {
 		return gap(c.Unit, x)

@@ -15,7 +15,7 @@ import (
 // its text is safe to show, but is not yet escaped for any markup.
 type section struct {
 	Title string
-	// Kind heads the column of names, Columns those of figures, and Judged that of the badges, if any.
+	// Kind heads the column of names, Columns those of metrics, and Judged that of the badges, if any.
 	Kind    string
 	Columns []string
 	Judged  string
@@ -214,7 +214,7 @@ func (r *Report) baselineSection() section {
 	return s
 }
 
-// changeCells shows how far a figure moved, and the least move that the run could have detected.
+// changeCells shows how far a metric moved, and the least move that the run could have detected.
 func changeCells(c gate.Change) []string {
 	if c.After == nil || c.Status == gate.Incomparable {
 		return []string{absent, absent}

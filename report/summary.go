@@ -92,7 +92,7 @@ func (b *byReason) lines() (lines []string) {
 	return lines
 }
 
-// runFacts gives the seed, and the settings that differ from the defaults and change the figures.
+// runFacts gives the seed, and the settings that differ from the defaults and change the metrics.
 func (r *Report) runFacts() []string {
 	facts := []string{fmt.Sprint("seed ", r.Settings.Seed)}
 	usual := gate.Shaping(checks.Settings{}, asFlag)

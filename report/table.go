@@ -96,38 +96,38 @@ func (t terminal) footnotes(notes []string, withheld, room int) {
 }
 
 // section writes a table. A name too long for its column takes a line of its
-// own, as a note does, so that nothing is cut and the figures stay in line.
+// own, as a note does, so that nothing is cut and the metrics stay in line.
 func (t terminal) section(s section, verbose bool) error {
-	figures, err := grid(s)
+	metrics, err := grid(s)
 	if err != nil {
 		return err
 	}
-	figuresWidth, badgeWidth, nameWidth := 0, len(s.Judged), len(s.Kind)
+	metricsWidth, badgeWidth, nameWidth := 0, len(s.Judged), len(s.Kind)
 	for i, w := range s.Rows {
-		figuresWidth = max(figuresWidth, display.Width(figures[0]), display.Width(figures[i+1]))
+		metricsWidth = max(metricsWidth, display.Width(metrics[0]), display.Width(metrics[i+1]))
 		badgeWidth = max(badgeWidth, len(w.Badge.Word))
 	}
-	room := max(0, tableWidth-figuresWidth-badgeWidth-4)
+	room := max(0, tableWidth-metricsWidth-badgeWidth-4)
 	for _, w := range s.Rows {
 		if width := display.Width(w.name()); width <= room {
 			nameWidth = max(nameWidth, width)
 		}
 	}
-	write := func(name, figures, last string) {
+	write := func(name, metrics, last string) {
 		if display.Width(name) > nameWidth {
 			indent := len(name) - len(strings.TrimLeft(name, " "))
 			t.hanging(name[:indent], name[indent:])
 			name = ""
 		}
-		t.line(pad(name, nameWidth+2) + pad(figures, figuresWidth+2) + last)
+		t.line(pad(name, nameWidth+2) + pad(metrics, metricsWidth+2) + last)
 	}
-	write(s.Kind, figures[0], s.Judged)
-	t.line(strings.Repeat("─", min(tableWidth, nameWidth+2+figuresWidth+min(badgeWidth, 2)+badgeWidth)))
+	write(s.Kind, metrics[0], s.Judged)
+	t.line(strings.Repeat("─", min(tableWidth, nameWidth+2+metricsWidth+min(badgeWidth, 2)+badgeWidth)))
 	for i, w := range s.Rows {
 		if w.Case != "" && (i == 0 || s.Rows[i-1].ID != w.ID) {
 			t.hanging("", w.ID)
 		}
-		write(w.name(), figures[i+1], t.paint(w.Badge))
+		write(w.name(), metrics[i+1], t.paint(w.Badge))
 		switch {
 		case w.Blocks: // Its note begins the report.
 		case !verbose && s.Judged != "": // Its note follows the table.
@@ -153,7 +153,7 @@ func (w row) name() string {
 	return w.ID
 }
 
-// grid aligns the figures of a section, and returns a line for the header and for each row.
+// grid aligns the metrics of a section, and returns a line for the header and for each row.
 func grid(s section) ([]string, error) {
 	lines := make([]string, 1+len(s.Rows))
 	if len(s.Columns) == 0 {

@@ -114,7 +114,7 @@ func TestPostgresLogin(t *testing.T) {
 	for _, address := range []string{"postgres://", "postgres://" + url.UserPassword(user, password).String() + "@/" + c.Database} {
 		set, err := Load(t.Context(), Options{}, address)
 		check(err)
-		if shown := fmt.Sprintf("%s %+v", set.Name, *set.Census); set.Census.Rows != 3 || !strings.Contains(shown, "row security") || strings.Contains(shown, "Zq") {
+		if shown := fmt.Sprintf("%s %+v", set.Name, *set.Summary); set.Summary.Rows != 3 || !strings.Contains(shown, "row security") || strings.Contains(shown, "Zq") {
 			t.Errorf("got %s", shown)
 		}
 	}
@@ -137,7 +137,7 @@ func TestPostgresTakesTheParametersOfLibpq(t *testing.T) {
 	t.Setenv("PGPASSWORD", "p")
 	// With no dbname, the database is the one that has the user's name.
 	address = regexp.MustCompile(`(dbname|password)=\S+`).ReplaceAllString(address, "")
-	if set, err := Load(t.Context(), Options{}, address+" keepalives=1 keepalives_idle=30 client_encoding=LATIN1 gssencmode=disable"); err != nil || set.Census.Rows != 2500 {
+	if set, err := Load(t.Context(), Options{}, address+" keepalives=1 keepalives_idle=30 client_encoding=LATIN1 gssencmode=disable"); err != nil || set.Summary.Rows != 2500 {
 		t.Errorf("got %v, %v", set, err)
 	}
 }

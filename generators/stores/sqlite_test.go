@@ -125,7 +125,7 @@ func TestSQLiteRowsComeInTheOrderOfTheKey(t *testing.T) {
 		labels := filepath.Join(t.TempDir(), "labels.txt")
 		check(os.WriteFile(labels, []byte("x\ny\nx\n"), 0o644))
 		set, err := Load(t.Context(), options("--labels", labels), path)
-		if hasRowid := strings.HasPrefix(definition, "TABLE") && !strings.HasSuffix(definition, "ROWID"); err != nil || (len(set.Census.Warnings) > 0) != hasRowid {
+		if hasRowid := strings.HasPrefix(definition, "TABLE") && !strings.HasSuffix(definition, "ROWID"); err != nil || (len(set.Summary.Warnings) > 0) != hasRowid {
 			t.Errorf("%s, with a file of labels: %+v, %v", definition, set, err)
 		}
 	}

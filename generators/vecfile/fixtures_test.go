@@ -257,5 +257,5 @@ func inspect(ctx context.Context, o Options, path string) (*summary.Summary, err
 	if err != nil {
 		return nil, err
 	}
-	return set.Census, nil
+	return set.Summary, nil
 }

@@ -154,7 +154,7 @@ func TestCutFiles(t *testing.T) {
 				if slices.Contains([]string{"csv", "tsv", "glove", "word2vec"}, f.format) {
 					n--
 				}
-				if data != f.data || !mat.Equal(mat.DenseCopyOf(got.X).Slice(0, n, 0, got.Census.Dims), x[:n].matrix()) {
+				if data != f.data || !mat.Equal(mat.DenseCopyOf(got.X).Slice(0, n, 0, got.Summary.Dims), x[:n].matrix()) {
 					t.Errorf("%s, cut at %d of %d bytes, was misread", f.name, end, len(data))
 				}
 			}

@@ -27,7 +27,7 @@ func TestIDsAndGroupsFromAColumnOfEveryFormat(t *testing.T) {
 		set, err := Load(t.Context(), o, write(dir, "data", f.data))
 		if err != nil {
 			t.Errorf("%s: %v", f.name, err)
-		} else if !slices.Equal(set.IDs, want) || !samePartition(set.Groups, groups) || set.Census.Dims != 3 {
+		} else if !slices.Equal(set.IDs, want) || !samePartition(set.Groups, groups) || set.Summary.Dims != 3 {
 			t.Errorf("%s: ids %q and groups %v", f.name, set.IDs, set.Groups)
 		}
 	}

@@ -162,7 +162,7 @@ func TestARowOfTotalsIsToldFromAWord(t *testing.T) {
 	const rows = "word,d0,d1\na,0.25,1.5\nb,1.5,2.5\n"
 	_, err := Load(t.Context(), Options{Stdin: strings.NewReader(rows + "Total,1.75,4.0\n")}, "-")
 	readtest.Refused(t, err, "line 4", "row of totals")
-	if set, err := Load(t.Context(), Options{Stdin: strings.NewReader(rows + "total,0.5,0.5\n")}, "-"); err != nil || set.Census.Rows != 3 {
+	if set, err := Load(t.Context(), Options{Stdin: strings.NewReader(rows + "total,0.5,0.5\n")}, "-"); err != nil || set.Summary.Rows != 3 {
 		t.Errorf("got %+v, %v", set, err)
 	}
 }

@@ -69,7 +69,7 @@ func TestLabelsAreMatchedBeforeRowsAreDropped(t *testing.T) {
 		set, err := Load(t.Context(), o, write(dir, "x", data))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if s := set.Census; !slices.Equal(set.Labels, []string{"a", "f"}) || s.Nulls != 1 || !slices.Equal(s.NonFinite.First, []int{1, 2}) {
+		} else if s := set.Summary; !slices.Equal(set.Labels, []string{"a", "f"}) || s.Nulls != 1 || !slices.Equal(s.NonFinite.First, []int{1, 2}) {
 			t.Errorf("%s: kept %q; %d null, and %v not finite", name, set.Labels, s.Nulls, s.NonFinite)
 		}
 	}
@@ -95,10 +95,10 @@ func TestShardsReadAsOneFile(t *testing.T) {
 		check(os.Remove(path))
 	}
 	for _, got := range []*generators.Set{got, must(Load(t.Context(), Options{Sample: 50, Labels: []string{all}}, dir+"/set"))} {
-		if !mat.Equal(got.X, want.X) || !slices.Equal(got.Labels, want.Labels) || got.Census.Fingerprint != want.Census.Fingerprint {
+		if !mat.Equal(got.X, want.X) || !slices.Equal(got.Labels, want.Labels) || got.Summary.Fingerprint != want.Summary.Fingerprint {
 			t.Error("the shards give another sample or fingerprint than the whole")
 		}
-		if where := got.Census.Locate(got.Census.Repeats.First[0]); !strings.HasPrefix(where, "20 of ") || !strings.HasSuffix(where, "part-10.npy") {
+		if where := got.Summary.Locate(got.Summary.Repeats.First[0]); !strings.HasPrefix(where, "20 of ") || !strings.HasSuffix(where, "part-10.npy") {
 			t.Errorf("the repeat is at %s", where)
 		}
 	}
@@ -117,7 +117,7 @@ func TestLoadPair(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		index := set.Census.Index
+		index := set.Summary.Index
 		if len(index) > want || len(index) < want-1 || slices.Contains(index, 1) || slices.Contains(index, 5) || sample == 0 && !slices.Contains(index, 3) {
 			t.Errorf("drew rows %v", index)
 		}
@@ -137,10 +137,10 @@ func TestLoadPairFromOneFile(t *testing.T) {
 	before, now := newFixture(1, 30, 3), newFixture(2, 30, 5)
 	paths := []string{write(t.TempDir(), "both.npz", npz(map[string]string{"old": before.npy(), "new": now.npy()}))}
 	set, ref, err := LoadPair(t.Context(), Options{Column: "new", ReferenceColumn: "old"}, paths, paths)
-	if err != nil || !mat.Equal(set.X, now.matrix()) || !mat.Equal(ref.X, before.matrix()) || set.Census.Warnings != nil {
+	if err != nil || !mat.Equal(set.X, now.matrix()) || !mat.Equal(ref.X, before.matrix()) || set.Summary.Warnings != nil {
 		t.Fatalf("two columns of one file: %v", err)
 	}
-	if set, _, err = LoadPair(t.Context(), Options{Column: "new"}, paths, paths); err != nil || !strings.Contains(fmt.Sprint(set.Census.Warnings), "itself") {
+	if set, _, err = LoadPair(t.Context(), Options{Column: "new"}, paths, paths); err != nil || !strings.Contains(fmt.Sprint(set.Summary.Warnings), "itself") {
 		t.Errorf("a column and itself gave no warning, and %v", err)
 	}
 	if _, _, err = LoadPair(t.Context(), Options{Column: "new", ReferenceColumn: "olde"}, paths, paths); err == nil || !strings.Contains(err.Error(), `"olde", but there is no such column`) {
@@ -221,7 +221,7 @@ func TestColumnsAreNamedInAnyLetterCase(t *testing.T) {
 	path := write(t.TempDir(), "a.csv", "Mood,EMB_0,EMB_1,mOOD\nup,0.5,1.5,x\ndown,2.5,3.5,y\n")
 	for _, column := range []string{"emb_*", "emb_0:Emb_1"} {
 		set, err := Load(t.Context(), Options{Column: column, Labels: []string{"Mood"}}, path)
-		if err != nil || set.Census.Sum != 8 || set.Labels[0] != "up" {
+		if err != nil || set.Summary.Sum != 8 || set.Labels[0] != "up" {
 			t.Fatalf("%s: %+v, %v", column, set, err)
 		}
 	}

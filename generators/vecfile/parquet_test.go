@@ -108,11 +108,11 @@ func TestWhatWritersNoteInMetadata(t *testing.T) {
 	data := parquetOf(rows, parquet.KeyValueMetadata("pandas", `{"index_columns":[{"kind":"range"},"Time"]}`),
 		parquet.KeyValueMetadata("huggingface", `{"info":{"features":{"label":{"_type":"ClassLabel"}}}}`))
 	set, err := Load(t.Context(), Options{Stdin: strings.NewReader(data), Labels: []string{"label"}}, "-")
-	if err != nil || set.Census.Dims != 2 || !slices.Equal(set.Labels, []string{"0", ""}) {
+	if err != nil || set.Summary.Dims != 2 || !slices.Equal(set.Labels, []string{"0", ""}) {
 		t.Errorf("%+v, %v", set, err)
 	}
 	set, err = Load(t.Context(), Options{Stdin: strings.NewReader(parquetOf(rows)), Labels: []string{"label"}}, "-")
-	if err != nil || set.Census.Dims != 3 || !slices.Equal(set.Labels, []string{"0", "-1"}) {
+	if err != nil || set.Summary.Dims != 3 || !slices.Equal(set.Labels, []string{"0", "-1"}) {
 		t.Errorf("without the notes: %+v, %v", set, err)
 	}
 }

@@ -30,7 +30,7 @@ func TestInputsReadBack(t *testing.T) {
 			t.Fatal(err)
 		}
 		// The word table rounds each value to five decimals.
-		if got := set.Census; got.Rows != rows || got.Dims != dims || math.Abs(got.Sum-sum) > rows*dims*5e-6 {
+		if got := set.Summary; got.Rows != rows || got.Dims != dims || math.Abs(got.Sum-sum) > rows*dims*5e-6 {
 			t.Errorf("%s: %d × %d with sum %g, want sum %g", name, got.Rows, got.Dims, got.Sum, sum)
 		}
 	}

@@ -51,7 +51,7 @@ type step struct {
 }
 
 // detect runs the detectors of the faults, the most telling first, and then those of the rows that are known to be bad. It is nil if there are none.
-func detect(ctx context.Context, s *check.Session, faults, known []step) (d *diagnose.Docket, err error) {
+func detect(ctx context.Context, s *check.Session, faults, known []step) (d *diagnose.Diagnosis, err error) {
 	for phase, steps := range [][]step{faults, known} {
 		slices.SortStableFunc(steps, func(a, b step) int { return cmp.Or(cmp.Compare(a.Stage, b.Stage), cmp.Compare(a.check.ID, b.check.ID)) })
 		for _, step := range steps {
@@ -75,7 +75,7 @@ func skipped(err error) bool {
 	return err == nil || errors.As(err, new(check.Inapplicable)) || errors.As(err, new(check.Unmet))
 }
 
-func begin(ctx context.Context, p *check.Pass) (*diagnose.Docket, error) {
+func begin(ctx context.Context, p *check.Pass) (*diagnose.Diagnosis, error) {
 	set, err := prepared.Counted.Get(ctx, p)
 	if err != nil {
 		return nil, err
@@ -87,12 +87,12 @@ func begin(ctx context.Context, p *check.Pass) (*diagnose.Docket, error) {
 	if p.Settings.NewModel {
 		moves.Comparison = nil // Every row is meant to have moved.
 	}
-	return diagnose.NewDocket(set.Census, moves.Comparison), nil
+	return diagnose.New(set.Summary, moves.Comparison), nil
 }
 
 // reported returns the detector of a cause that a check of a set gave with its finding.
 func reported(c check.Cause) check.Detector {
-	return check.Detector{Stage: check.Reported, Detect: func(_ context.Context, _ *check.Pass, d *diagnose.Docket) error {
+	return check.Detector{Stage: check.Reported, Detect: func(_ context.Context, _ *check.Pass, d *diagnose.Diagnosis) error {
 		listed, details := slices.Collect(c.BadRows), map[int]string{}
 		for k, i := range d.Locate(len(listed), func(k int) (int, string) { return listed[k].Row, listed[k].ID }) {
 			details[i] = cmp.Or(listed[k].Detail, c.Note)
@@ -100,7 +100,7 @@ func reported(c check.Cause) check.Detector {
 		if _, unknown := details[-1]; unknown || len(details) == 0 {
 			return errors.New("the cause " + c.Cause + " lists no row, or one that the set does not have")
 		}
-		d.Bring(diagnose.Charge{
+		d.Add(diagnose.Finding{
 			Cause: diagnose.Cause(c.Cause), Rows: slices.Sorted(maps.Keys(details)), What: c.Note, Advice: c.Advice,
 			Detail: func(row int) string { return details[row] },
 		})
@@ -109,10 +109,10 @@ func reported(c check.Cause) check.Detector {
 }
 
 // join puts together the diagnosis of a set, which may be nil, and the causes that are not of its rows.
-func join(d *diagnose.Docket, apart []check.Cause) check.Diagnosis {
+func join(d *diagnose.Diagnosis, apart []check.Cause) check.Diagnosis {
 	out := check.Diagnosis{Causes: []check.Cause{}}
 	if d != nil {
-		for _, f := range d.Findings() {
+		for _, f := range d.Summaries() {
 			out.Causes = append(out.Causes, check.Cause{Cause: string(f.Cause), Rows: f.Rows, Estimated: f.Estimated, Note: f.Note, Advice: f.Advice})
 		}
 		out.BadRowCount = d.Count()

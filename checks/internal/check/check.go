@@ -21,7 +21,7 @@ type Check struct {
 	// Method is the version of the method. Raise it when a change moves the check's metrics on
 	// the same input: they are then not compared with those of a baseline that has another.
 	Method int
-	// Gate says how the figures decide a run, alone and against a baseline.
+	// Gate says how the metrics decide a run, alone and against a baseline.
 	Gate Gate
 	// Run reports through the Pass. A claim that does not hold is a finding;
 	// an error means that the check itself broke.
@@ -84,16 +84,16 @@ func (n Need) Compares() bool { return n == NeedsReference || n == NeedsEarlier 
 // OfSet reports whether the need is that of a check of a set's rows.
 func (n Need) OfSet() bool { return n == NeedsSet || n == NeedsTexts || n.Compares() }
 
-// A Unit says how a figure is shown.
+// A Unit says how a metric is shown.
 type Unit string
 
 const (
-	// Plain figures are shown as they are.
+	// Plain metrics are shown as they are.
 	Plain Unit = ""
-	// Share figures are fractions, shown as percentages, and their differences as points.
+	// Share metrics are fractions, shown as percentages, and their differences as points.
 	Share Unit = "share"
 	// Allowance is the unit of a theorem's error: a fraction of what the worst
-	// case allows. Its measured and expected figures are plain.
+	// case allows. Its measured and expected metrics are plain.
 	Allowance Unit = "allowance"
 )
 

@@ -44,7 +44,7 @@ type Detector struct {
 	Stage Stage
 	// Certain marks rows that are known to be bad even if their check passes.
 	Certain bool
-	Detect  func(context.Context, *Pass, *diagnose.Docket) error
+	Detect  func(context.Context, *Pass, *diagnose.Diagnosis) error
 }
 
 // A Stage says how telling a detector's evidence is. A row keeps the first cause that it is given.

@@ -12,7 +12,7 @@ type Earlier struct {
 	// Name is "the baseline" or "the history".
 	Name string
 	// Rows is nil if the earlier run had no ids. Its type is internal.
-	Rows *sketch.Ledger
+	Rows *sketch.Table
 	Kept Kept
 }
 

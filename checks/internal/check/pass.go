@@ -74,7 +74,7 @@ func (p *Pass) skip(why string, required bool) {
 // excused reports whether the check has nothing to say, because the model is meant to differ.
 func (p *Pass) excused() bool { return p.Settings.NewModel && p.check.Gate.SameModel }
 
-// Fail records that a case could not be judged, though it had to be. It has no figure.
+// Fail records that a case could not be judged, though it had to be. It has no metric.
 func (p *Pass) Fail(name string, control bool, why string) {
 	r := p.result(name, Failed)
 	if control || p.Input.Control {
@@ -84,7 +84,7 @@ func (p *Pass) Fail(name string, control bool, why string) {
 	p.add(r)
 }
 
-// Measure records a figure with no claim attached. One that is not finite, or
+// Measure records a metric with no claim attached. One that is not finite, or
 // that another check has already recorded, is left out.
 func (p *Pass) Measure(m Measure) {
 	p.reported = true
@@ -161,7 +161,7 @@ func (p *Pass) add(r Result) {
 	out.Results = append(out.Results, r)
 }
 
-// present drops a figure that JSON cannot hold.
+// present drops a metric that JSON cannot hold.
 func present(x *float64) *float64 {
 	if x == nil || !stats.Finite(*x) {
 		return nil

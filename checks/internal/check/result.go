@@ -6,7 +6,7 @@ type Finding struct {
 	Case string
 	// Control marks an input, or a wrong formula, that the check must reject.
 	Control bool
-	// Measured and Expected are the two figures compared, where there are such.
+	// Measured and Expected are the two metrics compared, where there are such.
 	Measured, Expected *float64
 	// Error is how far the measurement is from the claim, and Low and High
 	// bound its 99% interval. An exact error has all three equal.
@@ -18,7 +18,7 @@ type Finding struct {
 	// Resolution is the least error of a theorem's formula, as a share of it, that
 	// would have failed on the same measurements. Zero is none that is known.
 	Resolution float64
-	// Rows is how many rows or documents the figures rest on.
+	// Rows is how many rows or documents the metrics rest on.
 	Rows int
 	// Note is shown whatever the verdict.
 	Note string
@@ -30,7 +30,7 @@ type Finding struct {
 	Plot *Plot
 }
 
-// A Result is the verdict on one case of one check. An absent figure is nil.
+// A Result is the verdict on one case of one check. An absent metric is nil.
 type Result struct {
 	ID        string   `json:"id"`
 	Case      string   `json:"case"`
@@ -57,7 +57,7 @@ type Result struct {
 	Plot  *Plot  `json:"-"`
 }
 
-// A Measure is a figure with no claim attached, and its 99% interval if it has one.
+// A Measure is a metric with no claim attached, and its 99% interval if it has one.
 type Measure struct {
 	ID      string   `json:"id"`
 	Case    string   `json:"case"`
@@ -70,7 +70,7 @@ type Measure struct {
 	Rows    int      `json:"rows,omitempty"`
 	// Check is the id of the check that recorded the measure.
 	Check string `json:"check,omitempty"`
-	// The machine that a predicted accuracy is for.
+	// The classifier that a predicted accuracy is for.
 	TrainSize int      `json:"train_size,omitempty"`
 	Gamma     float64  `json:"gamma,omitempty"`
 	Bandwidth float64  `json:"bandwidth,omitempty"`

@@ -29,7 +29,7 @@ type Settings struct {
 	Normalize   bool `json:"normalize"`
 	// Classes names the two classes of the two-class theory (default: the two largest).
 	Classes []string `json:"classes"`
-	// Gamma (default 1000) and Bandwidth (σ², default 1) define the machine
+	// Gamma (default 1000) and Bandwidth (σ², default 1) define the classifier
 	// whose accuracy is reported, and MinAccuracy is the least that it must reach.
 	Gamma       float64 `json:"gamma"`
 	Bandwidth   float64 `json:"bandwidth"`
@@ -77,8 +77,8 @@ func (s Settings) WithDefaults() Settings {
 // For returns the settings for an input. Where s has none of its own, they take the
 // seed and size with which a reader drew the set's sample, and a store's own metric.
 func (s Settings) For(ctx context.Context, in Input) (_ Settings, err error) {
-	if in.Set != nil && in.Set.Census != nil {
-		drawn := in.Set.Census.Drawing
+	if in.Set != nil && in.Set.Summary != nil {
+		drawn := in.Set.Summary.Drawing
 		if s.Seed = cmp.Or(s.Seed, drawn.Seed); drawn.Sample != DefaultRows {
 			s.Sample = cmp.Or(s.Sample, min(drawn.Sample, MaxSample))
 		}

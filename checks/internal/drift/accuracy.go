@@ -27,7 +27,7 @@ var _ = check.Register(check.Check{
 	Gate:      check.Gate{Topic: check.Soundness},
 	Doc: check.Doc{
 		Claim: "A classifier is as accurate on the new vectors as on the reference.",
-		Method: "The machine of lssvm/accuracy is scored on both embeddings of the same rows, leaving out the same groups: those of --groups, or else " +
+		Method: "The classifier of lssvm/accuracy is scored on both embeddings of the same rows, leaving out the same groups: those of --groups, or else " +
 			"the reference's near-copies. The error is the accuracy lost; a gain counts as 0. Only rows that one gets right and the other wrong " +
 			"enter the interval (Bonett and Price's, for paired shares, widened for the shared training rows and for the groups), " +
 			"which makes it far tighter than a baseline's.",

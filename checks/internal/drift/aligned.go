@@ -53,11 +53,11 @@ func alignByID(set, ref *generators.Set) alignedSets {
 	return alignedSets{someRows(set, now), someRows(ref, was)}
 }
 
-// someRows returns the set of some rows of s. Its Census still counts them all.
+// someRows returns the set of some rows of s. Its Summary still counts them all.
 func someRows(s *generators.Set, rows []int) *generators.Set {
 	x := summary.Stack(nil)
 	if len(rows) > 0 {
 		x = stackRows(rowsOf{s.X, rows})
 	}
-	return &generators.Set{Name: s.Name, X: x, Labels: prepared.Pick(s.Labels, rows), IDs: prepared.Pick(s.IDs, rows), Groups: prepared.Pick(s.Groups, rows), Census: s.Census}
+	return &generators.Set{Name: s.Name, X: x, Labels: prepared.Pick(s.Labels, rows), IDs: prepared.Pick(s.IDs, rows), Groups: prepared.Pick(s.Groups, rows), Summary: s.Summary}
 }

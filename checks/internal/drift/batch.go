@@ -25,8 +25,8 @@ const (
 type batch struct {
 	prepared.Comparison
 	// rows are those of the batch that have a direction, and are not stale.
-	rows   []int
-	habits outlier.Habits
+	rows  []int
+	usual outlier.ReferenceRange
 	// Each of these lists the rows with one sign. Against a sampled baseline, the first four hold rows that are not known to be new too.
 	empty, long, cut, alien []int
 	// foreign lists the rows that, taken together, are from another model.
@@ -46,7 +46,7 @@ var tonight = &check.Shared[*batch]{Compute: func(ctx context.Context, p *check.
 	}
 	b, stale := &batch{Comparison: m}, m.Stale()
 	b.empty = b.unjudged(newlyEmpty(m.Matching))
-	b.rows = slices.DeleteFunc(slices.Clone(m.Batch), func(i int) bool { return !m.Now.Directed(i) || holds(stale, i) })
+	b.rows = slices.DeleteFunc(slices.Clone(m.Batch), func(i int) bool { return !m.Now.FiniteNonZero(i) || holds(stale, i) })
 	if b.size() == 0 {
 		return b, nil
 	}
@@ -55,9 +55,9 @@ var tonight = &check.Shared[*batch]{Compute: func(ctx context.Context, p *check.
 		b.unseen = fmt.Sprintf("under %d rows are where they were", fewestStill)
 		return b, nil
 	}
-	b.habits = outlier.FitHabits(m.Now, m.IsStill)
-	if b.cut = b.unjudged(outlier.Where(m.Now, b.habits.EndsEarly)); !p.Settings.Normalize {
-		b.long = b.unjudged(outlier.Where(m.Now, b.habits.OddLength))
+	b.usual = outlier.FitReferenceRange(m.Now, m.IsStill)
+	if b.cut = b.unjudged(outlier.Where(m.Now, b.usual.EndsEarly)); !p.Settings.Normalize {
+		b.long = b.unjudged(outlier.Where(m.Now, b.usual.OddNorm))
 	}
 	b.seekCopies()
 	return b, b.seekAliens(ctx, p)
@@ -80,7 +80,7 @@ func (b *batch) seekCopies() {
 	if len(b.rows) < fewestOdd {
 		return
 	}
-	still := b.Now.Sample(usualRows, func(i int) bool { return b.Now.Directed(i) && b.IsStill(i) })
+	still := b.Now.Sample(usualRows, func(i int) bool { return b.Now.FiniteNonZero(i) && b.IsStill(i) })
 	probes := slices.Concat(b.rows, still)
 	copies, usual, otherTexts := map[int]int{}, 0, 0
 	for k, j := range outlier.Repeats(b.Now, probes, func(k int, row *sketch.Entry, j int) bool {

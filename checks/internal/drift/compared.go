@@ -60,7 +60,7 @@ var driftRows = &check.Shared[[]int]{Compute: func(ctx context.Context, p *check
 			}
 		}
 	}
-	if now, was := set.Census, ref.Census; now != nil && was != nil { // the reader has left such rows out
+	if now, was := set.Summary, ref.Summary; now != nil && was != nil { // the reader has left such rows out
 		lost, tried = now.NonFinite.Count-was.NonFinite.Count, now.Records()
 	}
 	if lost > 0 {

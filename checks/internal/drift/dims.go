@@ -41,7 +41,7 @@ func checkDims(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
-func blameDims(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameDims(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	list, err := prepared.Matches.Get(ctx, p)
 	if e, ok := worst(list, resized); ok && resized(e) > 0 && !p.Settings.NewModel {
 		d.Resized(e.Matching)

@@ -30,9 +30,9 @@ func newlyEmpty(m *sketch.Matching) []int {
 			newcomers++
 		}
 		switch {
-		case e.Directed():
+		case e.FiniteNonZero():
 		case j != sketch.None && !newcomer:
-			if was := m.Was.At(j); was.Directed() || was.Finite() && !e.Finite() {
+			if was := m.Was.At(j); was.FiniteNonZero() || was.Finite() && !e.Finite() {
 				certain = append(certain, i)
 			}
 		case !e.Finite() && newcomer:
@@ -61,12 +61,12 @@ func newlyEmpty(m *sketch.Matching) []int {
 }
 
 // zeroRows returns how many of some number of earlier rows were zero.
-func zeroRows(l *sketch.Ledger) (zeros, of int) {
+func zeroRows(l *sketch.Table) (zeros, of int) {
 	if l.Zeros != nil {
 		return *l.Zeros, l.Records
 	}
 	for j := range l.Len() {
-		if l.At(j).Length == 0 {
+		if l.At(j).Norm == 0 {
 			zeros++
 		}
 	}

@@ -12,8 +12,8 @@ import (
 // geometry are the detectors of a check of the whole geometry, which names no row. The rows that moved may explain its failure.
 var geometry = []check.Detector{
 	{Stage: check.Evident, Detect: blameDims},
-	{Stage: check.Compared, Detect: blameManyMoves((*diagnose.Docket).Moved)},
-	{Stage: check.Last, Detect: blameManyMoves((*diagnose.Docket).Changed)},
+	{Stage: check.Compared, Detect: blameManyMoves((*diagnose.Diagnosis).Moved)},
+	{Stage: check.Last, Detect: blameManyMoves((*diagnose.Diagnosis).Changed)},
 }
 
 // fewestToReshape is the share of the rows that must move to change the geometry by a tolerance.
@@ -28,11 +28,11 @@ var manyMoves = &check.Shared[prepared.Comparison]{Compute: func(ctx context.Con
 	return m, err
 }}
 
-func blameManyMoves(bring func(*diagnose.Docket, *movement.Comparison)) func(context.Context, *check.Pass, *diagnose.Docket) error {
-	return func(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameManyMoves(blame func(*diagnose.Diagnosis, *movement.Comparison)) func(context.Context, *check.Pass, *diagnose.Diagnosis) error {
+	return func(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 		m, err := manyMoves.Get(ctx, p)
 		if err == nil {
-			bring(d, m.Comparison)
+			blame(d, m.Comparison)
 		}
 		return err
 	}

@@ -112,7 +112,7 @@ func indexAnswer(shared bool, why string) string {
 	return "The index must be rebuilt: " + why + "."
 }
 
-// driftLengthRatio returns the median over rows of the new length over the old.
+// driftLengthRatio returns the median over rows of the new norm over the old.
 func driftLengthRatio(before, after mat.Matrix, rows []int) float64 {
 	length := func(x mat.Matrix, i int) (norm float64) {
 		eachEntry(x, i, func(_ int, v float64) { norm = math.Hypot(norm, v) })

@@ -58,18 +58,18 @@ func checkMigration(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
-func blameMigration(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameMigration(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	m, err := migrated.Get(ctx, p)
 	if err != nil {
 		return err
 	}
 	d.Emptied(m.emptied)
-	left := diagnose.Charge{Cause: diagnose.MixedModels, Rows: m.left, What: "the vector is still the old model's"}
-	d.Bring(left.AmongMatched(m.Matching))
-	unordered := diagnose.Charge{
+	left := diagnose.Finding{Cause: diagnose.MixedModels, Rows: m.left, What: "the vector is still the old model's"}
+	d.Add(left.AmongMatched(m.Matching))
+	unordered := diagnose.Finding{
 		Cause: diagnose.WrongIDs, Rows: m.unordered,
 		What: "rows that were alike under the old model are no more alike under the new than any others, as if the order was lost",
 	}
-	d.Bring(unordered.AmongMatched(m.Matching))
+	d.Add(unordered.AmongMatched(m.Matching))
 	return nil
 }

@@ -57,7 +57,7 @@ func checkMissing(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
-func blameMissing(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameMissing(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	e, err := mostGone(ctx, p)
 	if err == nil {
 		d.Missing(e.Matching)

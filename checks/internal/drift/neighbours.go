@@ -51,8 +51,8 @@ func driftNeighbours(ctx context.Context, p *check.Pass) error {
 	f.Advice = fmt.Sprintf("a row loses %.1f of its %d nearest on average; %s", f.Error*driftNearest, driftNearest, toKeepNeighbours)
 	f.Note = fmt.Sprintf("recall@%d is %.1f%% among %s rows", driftNearest, 100**f.Measured, display.Count(f.Rows))
 	all, _ := p.Input.Reference.X.Dims()
-	if census := p.Input.Reference.Census; census != nil {
-		all = census.Usable
+	if counted := p.Input.Reference.Summary; counted != nil {
+		all = counted.Usable
 	}
 	if all > 2*f.Rows {
 		p.Warn(fmt.Sprintf("drift/neighbours gives the recall among %s of the %s rows; among all of them neighbours lie closer, "+

@@ -76,7 +76,7 @@ func (b *batch) share(odd []int) stats.Estimate {
 	return e
 }
 
-func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	if p.Settings.NewModel {
 		return nil
 	}
@@ -87,9 +87,9 @@ func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Docket) error 
 	d.Emptied(b.empty)
 	if !d.Tolerating {
 		b.blameCopies(d)
-		d.Bring(diagnose.Cut(b.Now, b.cut))
+		d.Add(diagnose.Cut(b.Now, b.cut))
 		d.Alien(b.alien)
-		d.Bring(diagnose.Charge{
+		d.Add(diagnose.Finding{
 			Cause: diagnose.OtherSpace, Rows: b.foreign,
 			What: "the rows are new or edited, and vary in directions that have nothing to do with those of the earlier rows",
 		}.AmongMatched(b.Matching))
@@ -100,52 +100,54 @@ func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Docket) error 
 }
 
 // blameCopies tells one vector that stands for many texts from the vectors of other rows, and from rows that were added twice.
-func (b *batch) blameCopies(d *diagnose.Docket) {
+func (b *batch) blameCopies(d *diagnose.Diagnosis) {
 	for _, clump := range b.clumps() {
 		rows := b.unjudged(outlier.Where(b.Now, clump.Holds))
 		if b.Now.Texts && slices.ContainsFunc(rows, func(i int) bool { return b.otherText(i, rows[0]) }) || !b.Now.Texts && len(rows) > fewestOdd {
-			d.Bring(diagnose.Shared(rows))
+			d.Add(diagnose.Shared(rows))
 		}
 	}
 	detail := func(i int) string { return "the vector of id " + b.Now.ID(b.copies[i]) }
 	rows := slices.Sorted(maps.Keys(b.copies))
-	d.Bring(diagnose.Charge{
+	d.Add(diagnose.Finding{
 		Cause: diagnose.WrongIDs, Rows: slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return !b.otherText(i, b.copies[i]) }),
 		What: "the row is new or edited, and has the vector of a row with another text", Detail: detail,
 	}.AmongMatched(b.Matching))
-	d.Bring(diagnose.Charge{Cause: diagnose.NearCopies, Rows: rows, What: "the row is new, and repeats another", Detail: detail}.AmongMatched(b.Matching))
+	d.Add(diagnose.Finding{Cause: diagnose.NearCopies, Rows: rows, What: "the row is new, and repeats another", Detail: detail}.AmongMatched(b.Matching))
 }
 
-func (b *batch) blameNorms(d *diagnose.Docket) {
+func (b *batch) blameNorms(d *diagnose.Diagnosis) {
 	long := b.long
 	// If most of the batch is far out of range, the rows that are just out of it have the same fault.
 	if 2*len(slices.DeleteFunc(slices.Clone(long), func(i int) bool { return !b.InBatch(i) })) > len(b.rows) {
-		long = b.unjudged(slices.DeleteFunc(outlier.Where(b.Now, b.habits.OutOfRange), func(i int) bool { return !b.InBatch(i) && !b.habits.OddLength(b.Now.At(i)) }))
+		long = b.unjudged(slices.DeleteFunc(outlier.Where(b.Now, b.usual.OutOfRange), func(i int) bool { return !b.InBatch(i) && !b.usual.OddNorm(b.Now.At(i)) }))
 	}
-	d.Bring(diagnose.Charge{
+	d.Add(diagnose.Finding{
 		Cause: diagnose.Lengths, Rows: long,
-		What:   fmt.Sprintf("the row is new or edited, and its norm is outside the %.3g to %.3g of the earlier rows", b.habits.Shortest, b.habits.Longest),
-		Detail: func(i int) string { return fmt.Sprintf("norm %.4g", b.Now.At(i).Length) },
+		What:   fmt.Sprintf("the row is new or edited, and its norm is outside the %.3g to %.3g of the earlier rows", b.usual.Shortest, b.usual.Longest),
+		Detail: func(i int) string { return fmt.Sprintf("norm %.4g", b.Now.At(i).Norm) },
 	})
 }
 
-// blameChanged charges the rows whose texts were known. If they show that the pipeline has changed, the whole batch came from it.
-func (b *batch) blameChanged(d *diagnose.Docket) {
+// blameChanged blames the rows whose texts were known. If they show that the pipeline has changed, the whole batch came from it.
+func (b *batch) blameChanged(d *diagnose.Diagnosis) {
 	if len(b.changed) == 0 {
 		return
 	}
-	turns := map[int]float64{}
-	turn := func(k movement.Known) float64 { return b.Now.At(k.Row).Sketch.Turn(&b.Was.At(k.Earlier).Sketch) }
+	distances := map[int]float64{}
+	turn := func(k movement.Known) float64 {
+		return b.Now.At(k.Row).Sketch.SquaredDistance(&b.Was.At(k.Earlier).Sketch)
+	}
 	for _, known := range b.changed {
-		turns[known.Row] = turn(known)
+		distances[known.Row] = turn(known)
 	}
 	usual := stats.MedianOf(b.changed, turn)
-	c := diagnose.Charge{
-		Cause: diagnose.RowsChanged, Rows: slices.Sorted(maps.Keys(turns)),
+	c := diagnose.Finding{
+		Cause: diagnose.RowsChanged, Rows: slices.Sorted(maps.Keys(distances)),
 		What:   fmt.Sprintf("%d texts that were embedded before now have other vectors, at a cosine of about %s", len(b.changed), diagnose.Cosine(usual)),
 		Advice: "look for a change of model, pooling, prefix or length limit, and embed tonight's rows again; if it was meant, embed every row again, as for a new model",
 		Detail: func(i int) string {
-			if turn, known := turns[i]; known {
+			if turn, known := distances[i]; known {
 				return "its text had another vector, at a cosine of about " + diagnose.Cosine(turn)
 			}
 			return "embedded tonight, by a pipeline that has changed"
@@ -160,5 +162,5 @@ func (b *batch) blameChanged(d *diagnose.Docket) {
 			return unchanged
 		})
 	}
-	d.Bring(c.AmongMatched(b.Matching))
+	d.Add(c.AmongMatched(b.Matching))
 }

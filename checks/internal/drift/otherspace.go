@@ -39,10 +39,10 @@ const (
 
 // seekAliens finds the rows of another model, or of none: those as far from the earlier rows as random vectors are.
 func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
-	outside := slices.DeleteFunc(slices.Clone(b.rows), func(i int) bool { return !b.habits.Outside(b.Now.At(i)) })
+	outside := slices.DeleteFunc(slices.Clone(b.rows), func(i int) bool { return !b.usual.Outside(b.Now.At(i)) })
 	hinted := len(outside) >= fewestOdd && float64(len(outside)) > outsideShare*float64(len(b.rows))
 	sift := hinted || !b.Was.Whole() && len(b.rows) < hintRows
-	if !sift && b.habits.HasCone() {
+	if !sift && b.usual.HasCone() {
 		return nil
 	}
 	set, err := prepared.Counted.Get(ctx, p)
@@ -57,7 +57,7 @@ func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
 		return nil
 	}
 	if sift {
-		outliers, err := set.Census.Sift(ctx, outlier.NewCloud(still[:min(len(still), cloudRows)]))
+		outliers, err := set.Summary.Sift(ctx, outlier.NewCloud(still[:min(len(still), cloudRows)]))
 		if err != nil {
 			b.unseen = err.Error()
 			return ctx.Err()
@@ -70,10 +70,10 @@ func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
 	// Where the cone is faint or absent, no single row stands out. New rows and edited ones may come from different jobs.
 	for _, added := range []bool{true, false} {
 		group := slices.DeleteFunc(slices.Clone(b.rows), func(i int) bool { return b.IsNew(i) != added })
-		if len(group) < fewestScored || 2*len(b.alien) > len(group) || b.habits.HasCone() && 2*len(outside) < len(group) {
+		if len(group) < fewestScored || 2*len(b.alien) > len(group) || b.usual.HasCone() && 2*len(outside) < len(group) {
 			continue
 		}
-		other, err := b.variesOtherwise(ctx, p, set.Census, still, sampled, group)
+		other, err := b.variesOtherwise(ctx, p, set.Summary, still, sampled, group)
 		if err != nil {
 			return err
 		}
@@ -91,13 +91,13 @@ func (b *batch) sampleOf(set *generators.Set) (still [][]float64, sampled map[in
 	if !dense {
 		return nil, nil
 	}
-	sampled, entries := map[int][]float64{}, b.Now.Entries(set.Census.Index)
-	for k, row := range set.Census.Index {
+	sampled, entries := map[int][]float64{}, b.Now.Entries(set.Summary.Index)
+	for k, row := range set.Summary.Index {
 		sampled[entries[row]] = x.RawRowView(k)
 	}
 	for _, i := range slices.Sorted(maps.Keys(sampled)) {
 		unknown := !b.IsJudged(i) && !b.InBatch(i) && float64(b.size()) < fewNew*float64(b.Now.Records)
-		if b.IsStill(i) || unknown && !b.habits.Outside(b.Now.At(i)) {
+		if b.IsStill(i) || unknown && !b.usual.Outside(b.Now.At(i)) {
 			still = append(still, sampled[i])
 		}
 	}

@@ -55,7 +55,7 @@ var certain = &check.Shared[int]{Compute: func(ctx context.Context, p *check.Pas
 	if err != nil {
 		return 0, err
 	}
-	d := diagnose.NewDocket(set.Census, m.Comparison)
+	d := diagnose.New(set.Summary, m.Comparison)
 	d.Certain(m.Comparison)
 	return len(m.Moved) - len(d.Open(m.Moved)), nil
 }}
@@ -83,7 +83,7 @@ func checkRows(ctx context.Context, p *check.Pass) error {
 	if m.Mended > 0 {
 		f.Note += fmt.Sprintf(", and %d that were all zeros now have a vector", m.Mended)
 	}
-	if turn := m.UsualTurn(); len(m.Moved) == 0 && turn < 2 {
+	if turn := m.UsualDistance(); len(m.Moved) == 0 && turn < 2 {
 		f.Note += fmt.Sprintf("; a cosine under about %.4f would count", 1-turn/2)
 	}
 	if math.Abs(m.Scale-1) > 0.01 && 2*len(m.Moved) < m.Judged {
@@ -95,12 +95,12 @@ func checkRows(ctx context.Context, p *check.Pass) error {
 }
 
 // tolerated reports whether the moves, certain damage aside, are within the tolerance, so that they are listed but are no cause.
-func tolerated(ctx context.Context, p *check.Pass, m prepared.Comparison, d *diagnose.Docket) (bool, error) {
+func tolerated(ctx context.Context, p *check.Pass, m prepared.Comparison, d *diagnose.Diagnosis) (bool, error) {
 	damaged, err := certain.Get(ctx, p)
 	return !d.Tolerating && m.ShareOf(max(0, len(m.Moved)-m.Mended-damaged)).Low <= p.Tolerance, err
 }
 
-func blameMoved(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameMoved(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	if p.Settings.NewModel {
 		return blameMigration(ctx, p, d)
 	}
@@ -117,7 +117,7 @@ func blameMoved(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
 	return err
 }
 
-func blameChanged(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameChanged(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	m, err := judgedMoves(ctx, p)
 	if err != nil || p.Settings.NewModel {
 		return err

@@ -43,10 +43,10 @@ func checkStale(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
-func blameStale(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameStale(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	m, err := prepared.Moves.Get(ctx, p)
 	if err == nil && m.ByText() && !p.Settings.NewModel {
-		d.Bring(diagnose.Charge{Cause: diagnose.Stale, Rows: m.Stale(), What: "the text was edited, and the vector is as it was"}.AmongMatched(m.Matching))
+		d.Add(diagnose.Finding{Cause: diagnose.Stale, Rows: m.Stale(), What: "the text was edited, and the vector is as it was"}.AmongMatched(m.Matching))
 	}
 	return err
 }

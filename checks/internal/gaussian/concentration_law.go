@@ -44,7 +44,7 @@ func runLaw(ctx context.Context, p *check.Pass) error {
 		return err
 	}
 	n, worst := len(c.set.Rows), c.own.deviation
-	locate := func(i int) string { return usable.Census.Locate(usable.Census.Index[c.set.Rows[i]]) }
+	locate := func(i int) string { return usable.Summary.Locate(usable.Summary.Index[c.set.Rows[i]]) }
 	p.Measure(check.Measure{
 		ID: "largest-deviation", Value: worst.Size, Rows: n,
 		Note: "rows " + locate(worst.I) + " and " + locate(worst.J),

@@ -54,7 +54,7 @@ func referenceFigures(t *testing.T, path string, standardize bool) map[string]fl
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := map[string]float64{"rows": float64(set.Census.Rows), "dims": float64(set.Census.Dims), "duplicates": float64(set.Census.Repeats.Count)}
+	got := map[string]float64{"rows": float64(set.Summary.Rows), "dims": float64(set.Summary.Dims), "duplicates": float64(set.Summary.Repeats.Count)}
 	list, err := check.Select(check.All(), []string{"concentration/tau", "lssvm/accuracy"}, nil)
 	if err != nil {
 		t.Fatal(err)

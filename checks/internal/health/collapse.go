@@ -64,17 +64,17 @@ func checkCollapse(ctx context.Context, p *check.Pass) error {
 	return err
 }
 
-// blameCollapse charges every row, unless some have been found that would explain a collapse.
+// blameCollapse blames every row, unless some have been found that would explain a collapse.
 // A few bad rows can hold half of the variance, but only those that dwarf the rest can hold all of it.
-func blameCollapse(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
-	s, err := directed(ctx, p)
+func blameCollapse(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
+	s, err := usableSummary(ctx, p)
 	if err != nil {
 		return err
 	}
 	f, flat, err := collapse(ctx, p)
-	if err == nil && f.Error > 0 && (d.Empty() || flat && math.IsInf(outlier.FitLengths(s.Ledger).Dwarfing, 1) && 2*s.Ledger.Dead < s.Dims) {
+	if err == nil && f.Error > 0 && (d.Empty() || flat && math.IsInf(outlier.FitNorms(s.Sketches).Dwarfing, 1) && 2*s.Sketches.Dead < s.Dims) {
 		what, _, _ := strings.Cut(f.Advice, ";")
-		d.Bring(diagnose.Charge{Cause: diagnose.Crowded, Rows: outlier.Where(s.Ledger, (*sketch.Entry).Directed), What: what})
+		d.Add(diagnose.Finding{Cause: diagnose.Crowded, Rows: outlier.Where(s.Sketches, (*sketch.Entry).FiniteNonZero), What: what})
 	}
 	return err
 }
@@ -85,7 +85,7 @@ func collapse(ctx context.Context, p *check.Pass) (f check.Finding, flat bool, e
 	if err != nil {
 		return f, false, err
 	}
-	s := set.Census
+	s := set.Summary
 	if s.Usable+s.Repeats.Count < 2 {
 		return f, false, check.Inapplicable("needs two rows that are finite and not zero")
 	}
@@ -104,7 +104,7 @@ func collapse(ctx context.Context, p *check.Pass) (f check.Finding, flat bool, e
 	case d == 0:
 		advice = "every row is the same vector; check that the model is given its inputs"
 	case s.Norms.Max*s.Norms.Max > float64(s.Usable)*floats.Sum(s.Variance)*dwarfShare && s.Norms.Max > dwarfTimes*s.Norms.Mean:
-		advice = fmt.Sprintf("the longest row is %.3g times the mean length, and dwarfs the rest", s.Norms.Max/s.Norms.Mean)
+		advice = fmt.Sprintf("the longest row is %.3g times the mean norm, and dwarfs the rest", s.Norms.Max/s.Norms.Mean)
 	}
 	f = finding.Of(measured.Shortfall(floor), s.Usable)
 	f.Measured, f.Note, f.Advice = &d, dominant, advice

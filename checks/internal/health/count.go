@@ -20,7 +20,7 @@ func countRows(fault, advice string, of func(*summary.Summary) summary.Offenders
 		if err != nil {
 			return err
 		}
-		f := offenders(set.Census, fault, of(set.Census))
+		f := offenders(set.Summary, fault, of(set.Summary))
 		if f.Error > p.Tolerance {
 			f.Note += "; " + advice
 		}
@@ -49,16 +49,16 @@ func offenders(s *summary.Summary, fault string, found summary.Offenders) check.
 
 // counted is offenders, given all the rows.
 func counted(s *summary.Summary, fault string, entries []int) check.Finding {
-	rows := s.Ledger.Rows(entries)
+	rows := s.Sketches.Rows(entries)
 	return offenders(s, fault, summary.Offenders{Count: len(rows), First: rows[:min(5, len(rows))]})
 }
 
 // blameRows returns the detector of the rows whose entries pass a test.
-func blameRows(charge func([]int) diagnose.Charge, test func(*sketch.Entry) bool) func(context.Context, *check.Pass, *diagnose.Docket) error {
-	return func(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameRows(finding func([]int) diagnose.Finding, test func(*sketch.Entry) bool) func(context.Context, *check.Pass, *diagnose.Diagnosis) error {
+	return func(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 		set, err := prepared.Counted.Get(ctx, p)
 		if err == nil {
-			d.Bring(charge(outlier.Where(set.Census.Ledger, test)))
+			d.Add(finding(outlier.Where(set.Summary.Sketches, test)))
 		}
 		return err
 	}

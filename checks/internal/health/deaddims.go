@@ -34,7 +34,7 @@ func checkDeadDims(ctx context.Context, p *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	s := set.Census
+	s := set.Summary
 	dead := s.DeadColumns()
 	share := float64(len(dead)) / float64(s.Dims)
 	f := check.Finding{Measured: &share, Error: share, Low: share, High: frail(set), Rows: s.Usable, Advice: diagnose.DeadDims.Advice()}
@@ -52,7 +52,7 @@ const (
 
 // frail returns the share of the columns that are dead, or nearly so.
 func frail(set *generators.Set) float64 {
-	s, users := set.Census, make([]int, set.Census.Dims)
+	s, users := set.Summary, make([]int, set.Summary.Dims)
 	for _, row := range (summary.Table{X: set.X}).Rows {
 		for j, v := range row.Values {
 			if v != 0 {
@@ -72,13 +72,13 @@ func frail(set *generators.Set) float64 {
 	return float64(count) / float64(s.Dims)
 }
 
-func blameDeadDims(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameDeadDims(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	set, err := denseSample(ctx, p)
 	if err != nil {
 		return err
 	}
-	if s := set.Census; s.Ledger.Dead > 0 {
-		d.Bring(diagnose.Charge{Cause: diagnose.DeadDims, Rows: outlier.Where(s.Ledger, (*sketch.Entry).Directed), What: diagnose.Dead(s.DeadColumns())})
+	if s := set.Summary; s.Sketches.Dead > 0 {
+		d.Add(diagnose.Finding{Cause: diagnose.DeadDims, Rows: outlier.Where(s.Sketches, (*sketch.Entry).FiniteNonZero), What: diagnose.Dead(s.DeadColumns())})
 	}
 	return nil
 }

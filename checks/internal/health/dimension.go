@@ -46,7 +46,7 @@ func rankOf(scatter *mat.Dense) (rank int) {
 // interval. It is 0 if they are all the same.
 func dimensionOf(set *generators.Set) (dimension, error) {
 	// Seen through m rows, 1/d is too large by 1/m. The input's own 1/n stays in.
-	s, x := set.Census, set.X
+	s, x := set.Summary, set.X
 	bias := 1/float64(len(s.Index)) - 1/float64(s.Usable)
 	if s.Sketch != nil {
 		x, bias = s.Sketch, 1/float64(s.Sketch.RawMatrix().Rows)

@@ -26,14 +26,14 @@ var _ = check.Register(check.Check{
 		func(s *summary.Summary) summary.Offenders { return s.Repeats }),
 }, check.Detector{Stage: check.Alone, Detect: blameRepeats})
 
-// blameRepeats charges all but one row of each vector. Rows with one norm and one sketch are equal.
-func blameRepeats(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
-	s, err := directed(ctx, p)
+// blameRepeats blames all but one row of each vector. Rows with one norm and one sketch are equal.
+func blameRepeats(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
+	s, err := usableSummary(ctx, p)
 	if err != nil || s.Repeats.Count == 0 {
 		return err
 	}
 	original := map[int]int{}
-	for equal := range s.Ledger.Equals {
+	for equal := range s.Sketches.Equals {
 		first := equal[0]
 		for _, i := range equal {
 			if d.Copied(first, i) {
@@ -41,10 +41,10 @@ func blameRepeats(ctx context.Context, p *check.Pass, d *diagnose.Docket) error 
 			}
 		}
 		for _, i := range slices.DeleteFunc(equal, func(i int) bool { return i == first }) {
-			original[i] = int(s.Ledger.At(first).Row)
+			original[i] = int(s.Sketches.At(first).Row)
 		}
 	}
-	d.Bring(diagnose.Charge{
+	d.Add(diagnose.Finding{
 		Cause: diagnose.NearCopies, Rows: d.Fresh(slices.Sorted(maps.Keys(original))), What: "the vector is exactly that of another row",
 		Detail: func(i int) string { return fmt.Sprint("the vector of row ", original[i]) },
 	})

@@ -12,7 +12,7 @@ var _ = check.Register(check.Check{
 	Gate: check.Gate{Topic: check.Soundness, NeverMeant: true},
 	Doc: check.Doc{
 		Claim:     "Every row is a vector of finite numbers.",
-		Method:    "The share of rows that are null or hold a NaN or an infinity. Every row of the input is counted, so the figure is exact.",
+		Method:    "The share of rows that are null or hold a NaN or an infinity. Every row of the input is counted, so the metric is exact.",
 		Tolerance: "None is allowed: one such row spoils any mean, index or model that it enters.",
 		Failure:   "A model overflowed, a zero vector was normalised, or a request failed and left a gap. The other checks leave these rows out.",
 	},

@@ -107,7 +107,7 @@ func TestHealthWithNoUsableRow(t *testing.T) {
 	}
 }
 
-// The interval must cover the figure that gonum's covariance of all the rows gives, by each of the three routes.
+// The interval must cover the metric that gonum's covariance of all the rows gives, by each of the three routes.
 func TestEffectiveDimensionCoversTheExactFigure(t *testing.T) {
 	const seeds, n, p = 20, 1500, 30
 	for _, route := range []struct {
@@ -152,20 +152,20 @@ func asSparseRows(x *mat.Dense) mat.Matrix {
 	return summary.Stack(rows)
 }
 
-func TestCensusOfASampleKeepsTheFilesCounts(t *testing.T) {
+func TestTheSummaryOfASampleKeepsTheFilesCounts(t *testing.T) {
 	x := healthyRows(1, 500, 4)
 	x.Set(0, 0, math.Inf(1))
-	loaded, err := prepared.TakeCensus(t.Context(), &generators.Set{Name: "x", X: x}, check.Settings{Sample: 100})
+	loaded, err := prepared.Summarize(t.Context(), &generators.Set{Name: "x", X: x}, check.Settings{Sample: 100})
 	if err != nil {
 		t.Fatal(err)
 	}
-	again, errAgain := prepared.TakeCensus(t.Context(), loaded, check.Settings{Sample: 30})
-	direct, errDirect := prepared.TakeCensus(t.Context(), &generators.Set{X: x}, check.Settings{Sample: 30})
+	again, errAgain := prepared.Summarize(t.Context(), loaded, check.Settings{Sample: 30})
+	direct, errDirect := prepared.Summarize(t.Context(), &generators.Set{X: x}, check.Settings{Sample: 30})
 	if errAgain != nil || errDirect != nil {
 		t.Fatal(errAgain, errDirect)
 	}
-	if !mat.Equal(again.X, direct.X) || !slices.Equal(again.Census.Index, direct.Census.Index) || len(loaded.Census.Index) != 100 {
-		t.Errorf("drew rows %v, want %v", again.Census.Index, direct.Census.Index)
+	if !mat.Equal(again.X, direct.X) || !slices.Equal(again.Summary.Index, direct.Summary.Index) || len(loaded.Summary.Index) != 100 {
+		t.Errorf("drew rows %v, want %v", again.Summary.Index, direct.Summary.Index)
 	}
 	warnings := strings.Join(runHealth(t, loaded, check.Settings{Sample: 30}).Warnings, "\n")
 	if strings.Contains(warnings, "sampled") || !strings.Contains(warnings, "1 of 500 rows are left out") {

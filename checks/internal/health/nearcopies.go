@@ -55,14 +55,14 @@ const checkedPairs, blamedPairs = 16_000_000, 2_000_000_000
 const fewestCopyDims = 10
 
 func checkNearCopies(ctx context.Context, p *check.Pass) error {
-	s, err := directed(ctx, p)
+	s, err := usableSummary(ctx, p)
 	if err != nil {
 		return err
 	}
 	if s.Dims < fewestCopyDims || s.Records() < fewestRows {
 		return check.Inapplicable(fmt.Sprintf("needs %d rows of %d dimensions; with fewer, rows are near each other by chance", fewestRows, fewestCopyDims))
 	}
-	copies, err := outlier.FindCopies(ctx, s.Ledger, checkedPairs)
+	copies, err := outlier.FindCopies(ctx, s.Sketches, checkedPairs)
 	if err != nil {
 		return err
 	}
@@ -82,13 +82,13 @@ func checkNearCopies(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
-// blameNearCopies charges all but the first row of each group. It may look up only some rows, so the exact repeats among them all come first.
-func blameNearCopies(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
-	s, err := directed(ctx, p)
+// blameNearCopies blames all but the first row of each group. It may look up only some rows, so the exact repeats among them all come first.
+func blameNearCopies(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
+	s, err := usableSummary(ctx, p)
 	if err != nil {
 		return err
 	}
-	copies, err := outlier.FindCopies(ctx, s.Ledger, blamedPairs)
+	copies, err := outlier.FindCopies(ctx, s.Sketches, blamedPairs)
 	if err != nil {
 		return err
 	}
@@ -103,10 +103,10 @@ func blameNearCopies(ctx context.Context, p *check.Pass, d *diagnose.Docket) err
 	if 2*float64(len(d.NewOrMoved(copies.Close))) > copiesDrift*float64(len(copies.Probed)) {
 		rows = d.NewOrMoved(rows)
 	}
-	d.Bring(diagnose.Charge{
+	d.Add(diagnose.Finding{
 		Cause: diagnose.NearCopies, Rows: d.Fresh(rows), What: "the vector is nearly that of another row",
-		Detail: func(i int) string { return fmt.Sprint("nearly the vector of row ", s.Ledger.At(original[i]).Row) },
-		Seen:   func(i int) bool { return probed[i] || !s.Ledger.Directed(i) }, Partial: "the others were too many to look up",
+		Detail: func(i int) string { return fmt.Sprint("nearly the vector of row ", s.Sketches.At(original[i]).Row) },
+		Seen:   func(i int) bool { return probed[i] || !s.Sketches.FiniteNonZero(i) }, Partial: "the others were too many to look up",
 	})
 	return nil
 }

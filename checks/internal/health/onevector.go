@@ -13,7 +13,7 @@ var _ = check.Register(check.Check{
 	Gate: check.Gate{Topic: check.Soundness, Error: check.Rule{Rows: check.Counted, Drift: 1}},
 	Doc: check.Doc{
 		Claim: "No one vector stands for many rows.",
-		Method: "The share of rows, over the whole input, that hold the commonest vector up to rounding: within 1.7% of its length, or less if " +
+		Method: "The share of rows, over the whole input, that hold the commonest vector up to rounding: within 1.7% of its norm, or less if " +
 			"all the rows point nearly one way. The vector is sought among 2,000 rows, which misses one of 1% less than once in a million. " +
 			"Under ten rows do not count, and zero rows have their own check.",
 		Tolerance: "1%: a real corpus repeats some boilerplate, but the commonest text of a public set has at most eight rows.",
@@ -24,12 +24,12 @@ var _ = check.Register(check.Check{
 }, check.Detector{Stage: check.Repeated, Detect: blameOneVector})
 
 func checkOneVector(ctx context.Context, p *check.Pass) error {
-	s, err := directed(ctx, p)
+	s, err := usableSummary(ctx, p)
 	if err != nil {
 		return err
 	}
 	var commonest []int
-	if shared := outlier.Commonest(s.Ledger, 5); len(shared) > 0 {
+	if shared := outlier.Commonest(s.Sketches, 5); len(shared) > 0 {
 		commonest = shared[0]
 	}
 	f := counted(s, "one vector", commonest)
@@ -38,15 +38,15 @@ func checkOneVector(ctx context.Context, p *check.Pass) error {
 	return nil
 }
 
-// blameOneVector charges the commonest vector, and any other that is past the tolerance.
-func blameOneVector(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
-	s, err := directed(ctx, p)
+// blameOneVector blames the commonest vector, and any other that is past the tolerance.
+func blameOneVector(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
+	s, err := usableSummary(ctx, p)
 	if err != nil {
 		return err
 	}
-	for k, rows := range outlier.Commonest(s.Ledger, 100) {
+	for k, rows := range outlier.Commonest(s.Sketches, 100) {
 		if k == 0 || float64(len(rows)) > p.Tolerance*float64(s.Records()) {
-			d.Bring(diagnose.Shared(rows))
+			d.Add(diagnose.Shared(rows))
 		}
 	}
 	return nil

@@ -21,9 +21,9 @@ var _ = check.Register(check.Check{
 	Doc: check.Doc{
 		Claim: "Hardly any row is as far from all the others as a random vector is.",
 		Method: "The share of sampled rows whose largest cosine with another is under 5/√p, which is what chance gives, and under 0.7 of what is usual, and " +
-			"whose mean squared cosine with the others is under a fifth of what is usual. Usual is the upper quartile. Strays must stand apart, so the error " +
+			"whose mean squared cosine with the others is under a fifth of what is usual. Usual is the upper quartile. Outliers must stand apart, so the error " +
 			"leaves out three for each row that is nearly one, and is 0 if under five remain. The interval is binomial. The check is skipped if a tenth of " +
-			"the rows are nearly strays, or if most of a hundred random vectors would go unseen, as among Gaussian rows.",
+			"the rows are nearly outliers, or if most of a hundred random vectors would go unseen, as among Gaussian rows.",
 		Tolerance: "1%: public sets have none, but a real corpus may hold a few texts that are like no other.",
 		Failure: "Random placeholders, unwritten memory or misread bytes stand in for some rows. " +
 			"A PASS does not rule out rows from a second model, which are close to each other: drift/rows sees those.",
@@ -49,7 +49,7 @@ func cloudOf(set *generators.Set) (*outlier.Cloud, []int) {
 	rows, numbers := make([][]float64, min(n, cloudRows)), make([]int, min(n, cloudRows))
 	for k := range rows {
 		i := k * n / len(rows)
-		rows[k], numbers[k] = x.RawRowView(i), set.Census.Index[i]
+		rows[k], numbers[k] = x.RawRowView(i), set.Summary.Index[i]
 	}
 	return outlier.NewCloud(rows), numbers
 }
@@ -60,44 +60,44 @@ func checkStrays(ctx context.Context, p *check.Pass) error {
 		return err
 	}
 	cloud, rows := cloudOf(set)
-	if len(cloud.Strays) == 0 && stats.SampledShare(0, len(rows), set.Census.Usable).High > p.Tolerance {
-		return check.Inapplicable(fmt.Sprintf("none of %d rows is a stray, but that is too few to speak for the rest; raise --sample", len(rows)))
+	if len(cloud.Outliers) == 0 && stats.SampledShare(0, len(rows), set.Summary.Usable).High > p.Tolerance {
+		return check.Inapplicable(fmt.Sprintf("none of %d rows is an outlier, but that is too few to speak for the rest; raise --sample", len(rows)))
 	}
 	power := cloud.Power(p.Rand("random vectors"))
 	if power < leastPower || float64(cloud.Fringe) > mostFringe*float64(len(rows)) {
 		return check.Inapplicable("these rows are too much like random vectors for one to stand out")
 	}
-	apart := max(0, len(cloud.Strays)-tailPerFringe*cloud.Fringe)
+	apart := max(0, len(cloud.Outliers)-tailPerFringe*cloud.Fringe)
 	if apart < fewestApart {
 		apart = 0
 	}
-	f := finding.Of(stats.SampledShare(apart, len(rows), set.Census.Usable), len(rows))
-	f.Measured, f.Advice = new(float64(len(cloud.Strays))/float64(len(rows))), diagnose.Strays.Advice()
-	f.Note = fmt.Sprintf("%d of %d rows are strays; %.0f%% of random vectors would be", len(cloud.Strays), len(rows), 100*power)
+	f := finding.Of(stats.SampledShare(apart, len(rows), set.Summary.Usable), len(rows))
+	f.Measured, f.Advice = new(float64(len(cloud.Outliers))/float64(len(rows))), diagnose.Strays.Advice()
+	f.Note = fmt.Sprintf("%d of %d rows are outliers; %.0f%% of random vectors would be", len(cloud.Outliers), len(rows), 100*power)
 	p.Report(f)
 	return nil
 }
 
-func blameStrays(ctx context.Context, p *check.Pass, d *diagnose.Docket) error {
+func blameStrays(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	set, err := denseSample(ctx, p)
 	if err != nil {
 		return err
 	}
 	cloud, sampled := cloudOf(set)
-	c := diagnose.Charge{Cause: diagnose.Strays, What: "the vector is as far from every other as a random one"}
-	s := set.Census
-	entries := s.Ledger.Entries(sampled)
-	isSampled := func(i int) bool { _, ok := entries[int(s.Ledger.At(i).Row)]; return ok }
+	c := diagnose.Finding{Cause: diagnose.Strays, What: "the vector is as far from every other as a random one"}
+	s := set.Summary
+	entries := s.Sketches.Entries(sampled)
+	isSampled := func(i int) bool { _, ok := entries[int(s.Sketches.At(i).Row)]; return ok }
 	if len(sampled) < s.Records() {
 		// The rows have been read once, so an input that cannot be read again is no error.
 		if c.Rows, err = s.Sift(ctx, cloud); err != nil {
 			c.Rows, c.Seen, c.Partial = nil, isSampled, "the rest could not be read again"
 		}
 	}
-	for _, k := range cloud.Strays {
+	for _, k := range cloud.Outliers {
 		c.Rows = append(c.Rows, entries[sampled[k]])
 	}
 	c.Rows = slices.Compact(slices.Sorted(slices.Values(c.Rows)))
-	d.Bring(c)
+	d.Add(c)
 	return nil
 }

@@ -77,7 +77,7 @@ func checkTexts(ctx context.Context, p *check.Pass) error {
 
 // extent says how many rows a verdict speaks for.
 func (t *textRows) extent(v agreement.Verdict) string {
-	note := fmt.Sprintf("judged %s of %s rows", display.Count(v.Rows), display.Count(t.set.Census.Records()))
+	note := fmt.Sprintf("judged %s of %s rows", display.Count(v.Rows), display.Count(t.set.Summary.Records()))
 	if len(t.batch) > 0 {
 		note += fmt.Sprintf(", and %s of the %s new or edited", display.Count(v.New), display.Count(len(t.batch)))
 	}
@@ -91,12 +91,12 @@ func wrongIDs(share float64, of int, cause check.Cause) check.Finding {
 
 // allWrong is the finding for damage to the whole corpus, in which no row can be told from another.
 func (t *textRows) allWrong(note string) check.Finding {
-	return wrongIDs(1, t.set.Census.Records(), check.Cause{Rows: t.set.Census.Usable, Note: note})
+	return wrongIDs(1, t.set.Summary.Records(), check.Cause{Rows: t.set.Summary.Usable, Note: note})
 }
 
 // listing is the finding for a verdict that has wrong rows.
 func (t *textRows) listing(v agreement.Verdict) check.Finding {
-	census, fresh := t.set.Census, 0
+	counted, fresh := t.set.Summary, 0
 	for _, w := range v.Wrong {
 		if w.New {
 			fresh++
@@ -110,7 +110,7 @@ func (t *textRows) listing(v agreement.Verdict) check.Finding {
 		for _, w := range v.Wrong {
 			bad := check.BadRow{Row: w.Row, Detail: "the vector does not fit the text"}
 			if w.Owner >= 0 {
-				bad.Detail = "the vector fits the text of row " + census.Locate(w.Owner)
+				bad.Detail = "the vector fits the text of row " + counted.Locate(w.Owner)
 			}
 			if !yield(bad) {
 				return

@@ -30,7 +30,7 @@ func newTextRows(ctx context.Context, p *check.Pass) (*textRows, error) {
 		return nil, err
 	}
 	batch, err := prepared.Batch.Get(ctx, p)
-	rows := set.Census.Records()
+	rows := set.Summary.Records()
 	t := &textRows{p.Input.Set, set, batch, make([]agreement.Row, min(rows, agreement.WindowRows))}
 	for i := range t.window {
 		t.window[i].Number = (rows-len(t.window))/2 + i
@@ -53,7 +53,7 @@ func rowsOf(s *generators.Set, yield func(agreement.Row) bool) {
 
 // sample yields as many rows of the sample as a model takes, evenly spaced.
 func (t *textRows) sample(yield func(agreement.Row) bool) {
-	i, n := 0, len(t.set.Census.Index)
+	i, n := 0, len(t.set.Summary.Index)
 	rowsOf(t.set, func(r agreement.Row) bool {
 		i++
 		return i*agreement.MaxRows%n >= agreement.MaxRows || yield(r)
@@ -65,7 +65,7 @@ type textScan = func(yield func(agreement.Row) error) error
 
 // shards returns the scans that together yield every row that can still be read. Of a pipe, that is the sample.
 func (t *textRows) shards(ctx context.Context) []textScan {
-	census := t.set.Census
+	counted := t.set.Summary
 	if t.input.Whole == nil {
 		return []textScan{func(yield func(agreement.Row) error) (err error) {
 			rowsOf(t.input, func(r agreement.Row) bool {
@@ -76,11 +76,11 @@ func (t *textRows) shards(ctx context.Context) []textScan {
 		}}
 	}
 	parts, ok := t.input.Whole.(generators.Shards)
-	if !ok || len(parts) != len(census.Files) {
-		return []textScan{sourceScan(ctx, t.input.Whole, 0, census.Records())}
+	if !ok || len(parts) != len(counted.Files) {
+		return []textScan{sourceScan(ctx, t.input.Whole, 0, counted.Records())}
 	}
 	scans, first := make([]textScan, len(parts)), 0
-	for i, file := range census.Files {
+	for i, file := range counted.Files {
 		scans[i], first = sourceScan(ctx, parts[i], first, file.Rows), first+file.Rows
 	}
 	return scans
@@ -152,7 +152,7 @@ func (t *textRows) judge(ctx context.Context, model *agreement.Model) (agreement
 
 // watch copies a row if it is of the window, and reports whether it lies beyond.
 func (t *textRows) watch(r agreement.Row) (beyond bool) {
-	at := r.Number - (t.set.Census.Records()-len(t.window))/2
+	at := r.Number - (t.set.Summary.Records()-len(t.window))/2
 	if at >= 0 && at < len(t.window) {
 		r.Text, r.Values, r.Index = strings.Clone(r.Text), slices.Clone(r.Values), slices.Clone(r.Index)
 		t.window[at] = r

@@ -16,16 +16,16 @@ import (
 // fewestRows is the fewest rows that say what is usual for a set.
 const fewestRows = 50
 
-// directed returns the census of a set in which some row is finite and not zero.
-func directed(ctx context.Context, p *check.Pass) (*summary.Summary, error) {
+// usableSummary returns the summary of a set in which some row is finite and not zero.
+func usableSummary(ctx context.Context, p *check.Pass) (*summary.Summary, error) {
 	set, err := prepared.Counted.Get(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	if set.Census.Usable == 0 {
+	if set.Summary.Usable == 0 {
 		return nil, check.Inapplicable("no row is usable")
 	}
-	return set.Census, nil
+	return set.Summary, nil
 }
 
 // denseSample returns the sample of a set that has rows enough, and whose rows are not mostly zeros.
@@ -34,10 +34,10 @@ func denseSample(ctx context.Context, p *check.Pass) (*generators.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(set.Census.Index) < fewestRows {
+	if len(set.Summary.Index) < fewestRows {
 		return nil, check.Inapplicable(fmt.Sprintf("needs %d usable rows", fewestRows))
 	}
-	if x, dense := set.X.(*mat.Dense); !dense || mostlyZeros(x, set.Census.Dims-set.Census.Ledger.Dead) {
+	if x, dense := set.X.(*mat.Dense); !dense || mostlyZeros(x, set.Summary.Dims-set.Summary.Sketches.Dead) {
 		return nil, check.Inapplicable("the rows are sparse, and this is for dense ones")
 	}
 	return set, nil

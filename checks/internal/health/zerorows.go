@@ -15,10 +15,10 @@ var _ = check.Register(check.Check{
 	},
 	Doc: check.Doc{
 		Claim:     "Hardly any row is all zeros.",
-		Method:    "The share of rows whose every value is 0. Every row of the input is counted, so the figure is exact.",
+		Method:    "The share of rows whose every value is 0. Every row of the input is counted, so the metric is exact.",
 		Tolerance: "1%: a real corpus has a few empty texts, or texts with no known word.",
 		Failure:   "Inputs were empty, or part of an array was allocated and never filled. The other checks leave these rows out.",
 	},
 	Run: countRows("all zeros", diagnose.ZeroRows.Advice(),
 		func(s *summary.Summary) summary.Offenders { return s.Zero }),
-}, check.Detector{Stage: check.Evident, Certain: true, Detect: blameRows(diagnose.Zero, func(e *sketch.Entry) bool { return e.Length == 0 })})
+}, check.Detector{Stage: check.Evident, Certain: true, Detect: blameRows(diagnose.Zero, func(e *sketch.Entry) bool { return e.Norm == 0 })})

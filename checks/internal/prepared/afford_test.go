@@ -68,7 +68,7 @@ func TestReadersSampleIsCopiedOnlyToDropRows(t *testing.T) {
 			spoil(in.X.(*mat.Dense))
 			want--
 		}
-		got, err := TakeCensus(t.Context(), in, check.Settings{})
+		got, err := Summarize(t.Context(), in, check.Settings{})
 		if err != nil {
 			t.Fatal(err)
 		}

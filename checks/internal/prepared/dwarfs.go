@@ -19,27 +19,27 @@ var Sample = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, p
 	if err != nil || p.Settings.Normalize && !p.Settings.Standardize {
 		return set, err
 	}
-	l := set.Census.Ledger
-	least, kept := outlier.FitLengths(l).Dwarfing, *set.Census
+	l := set.Summary.Sketches
+	least, kept := outlier.FitNorms(l).Dwarfing, *set.Summary
 	if math.IsInf(least, 1) {
 		return set, nil
 	}
 	kept.Index = nil
-	entries := l.Entries(set.Census.Index)
-	dwarfs := func(k int) bool { return l.At(entries[set.Census.Index[k]]).Length >= least }
+	entries := l.Entries(set.Summary.Index)
+	dwarfs := func(k int) bool { return l.At(entries[set.Summary.Index[k]]).Norm >= least }
 	far := farClasses(set.Labels, dwarfs)
 	var rows []int
-	for k, i := range set.Census.Index {
+	for k, i := range set.Summary.Index {
 		if !dwarfs(k) || set.Labels != nil && far[set.Labels[k]] {
 			rows, kept.Index = append(rows, k), append(kept.Index, i)
 		}
 	}
-	if len(rows) == len(set.Census.Index) {
+	if len(rows) == len(set.Summary.Index) {
 		return set, nil
 	}
-	p.Warn(fmt.Sprintf("%s: %d sampled rows dwarf the rest, and are left out after the health checks", set.Name, len(set.Census.Index)-len(rows)))
+	p.Warn(fmt.Sprintf("%s: %d sampled rows dwarf the rest, and are left out after the health checks", set.Name, len(set.Summary.Index)-len(rows)))
 	x, labels := pickRows(set.X, set.Labels, rows)
-	return &generators.Set{Name: set.Name, X: x, Labels: labels, IDs: Pick(set.IDs, rows), Groups: Pick(set.Groups, rows), Texts: Pick(set.Texts, rows), Census: &kept}, nil
+	return &generators.Set{Name: set.Name, X: x, Labels: labels, IDs: Pick(set.IDs, rows), Groups: Pick(set.Groups, rows), Texts: Pick(set.Texts, rows), Summary: &kept}, nil
 }}
 
 // farClasses marks the classes, large enough to be classified, in which most rows dwarf the rest.

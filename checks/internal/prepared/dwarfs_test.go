@@ -21,7 +21,7 @@ func TestAHugeRowIsLeftOutButAFarClassIsNot(t *testing.T) {
 	_, err := check.Do(t.Context(), "sample", check.Settings{}, check.Input{Set: set}, func(p *check.Pass) error {
 		sample, err := Sample.Get(t.Context(), p)
 		if err == nil {
-			kept = sample.Census.Index
+			kept = sample.Summary.Index
 		}
 		return err
 	})

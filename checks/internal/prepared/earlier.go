@@ -25,14 +25,14 @@ var Matches = &check.Shared[[]Match]{Compute: func(ctx context.Context, p *check
 	if err != nil {
 		return nil, err
 	}
-	now := set.Census.Ledger
+	now := set.Summary.Sketches
 	if ref := p.Input.Reference; ref != nil {
-		if ref.Census == nil {
-			if ref, err = TakeCensus(ctx, ref, p.Settings); err != nil {
+		if ref.Summary == nil {
+			if ref, err = Summarize(ctx, ref, p.Settings); err != nil {
 				return nil, fmt.Errorf("the reference %s: %w", p.Input.Reference.Name, err)
 			}
 		}
-		m := sketch.Match(now, ref.Census.Ledger)
+		m := sketch.Match(now, ref.Summary.Sketches)
 		if !m.ByID() && m.Now.Len() != m.Was.Len() {
 			return nil, Unaligned(m.Now.Len(), m.Was.Len(), ref.Name)
 		}

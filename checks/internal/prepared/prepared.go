@@ -22,7 +22,7 @@ var All = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.Pa
 	if err != nil {
 		return nil, err
 	}
-	if len(usable.Census.Index) == 0 {
+	if len(usable.Summary.Index) == 0 {
 		return nil, check.Inapplicable("no row is usable")
 	}
 	s, err := prep.Prepare(usable.X, usable.Labels, prepOptions(p.Settings))
@@ -32,7 +32,7 @@ var All = check.Shared[*prep.Set]{Compute: func(ctx context.Context, p *check.Pa
 	if err != nil {
 		return nil, check.BadInput(err)
 	}
-	if err := reviewClasses(p, usable.Census, s); err != nil {
+	if err := reviewClasses(p, usable.Summary, s); err != nil {
 		return nil, err
 	}
 	if len(s.Rows) < minRows {

@@ -12,9 +12,9 @@ import (
 )
 
 // Counted is the input's usable rows, sampled down to the size that the
-// settings ask for, with a Census of them all. X is 0 × 0 if no row is usable.
+// settings ask for, with a Summary of them all. X is 0 × 0 if no row is usable.
 var Counted = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, p *check.Pass) (*generators.Set, error) {
-	set, err := TakeCensus(ctx, p.Input.Set, p.Settings)
+	set, err := Summarize(ctx, p.Input.Set, p.Settings)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ var Counted = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, 
 	if err := Afford(ctx, set.X, squares); err != nil {
 		return nil, err
 	}
-	s := set.Census
+	s := set.Summary
 	for _, warning := range s.Warnings {
 		p.Warn(warning)
 	}
@@ -36,8 +36,8 @@ var Counted = &check.Shared[*generators.Set]{Compute: func(ctx context.Context, 
 	return set, nil
 }}
 
-// TakeCensus counts a set's rows, unless a reader has, and returns the sample of its usable ones.
-func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*generators.Set, error) {
+// Summarize counts a set's rows, unless a reader has, and returns the sample of its usable ones.
+func Summarize(ctx context.Context, in *generators.Set, s check.Settings) (*generators.Set, error) {
 	if in.X == nil {
 		return nil, check.BadInput(errors.New("the set has no matrix"))
 	}
@@ -47,9 +47,9 @@ func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*gen
 	switch err := table.Check(); {
 	case err != nil:
 		return nil, check.BadInput(err)
-	case in.Census != nil && len(in.Census.Index) != n:
-		return nil, check.BadInput(errors.New("the set's Census is of other rows than its X; set it to nil"))
-	case in.Census != nil && (n == 0 || n <= size && table.SurelyUsable()):
+	case in.Summary != nil && len(in.Summary.Index) != n:
+		return nil, check.BadInput(errors.New("the set's Summary is of other rows than its X; set it to nil"))
+	case in.Summary != nil && (n == 0 || n <= size && table.SurelyUsable()):
 		return in, nil
 	case n == 0 || dims == 0:
 		return nil, check.BadInput(errors.New("the matrix is empty"))
@@ -59,8 +59,8 @@ func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*gen
 		return nil, cmp.Or(ctx.Err(), check.BadInput(err))
 	}
 	ids, groups, texts := drawn.Tags(drawn.Drawn)
-	if in.Census != nil { // a reader's sample may be too large, or hold a pair's damaged rows; the counts are still the file's
-		whole := *in.Census
+	if in.Summary != nil { // a reader's sample may be too large, or hold a pair's damaged rows; the counts are still the file's
+		whole := *in.Summary
 		for i, row := range drawn.Index {
 			drawn.Index[i] = whole.Index[row]
 		}
@@ -68,6 +68,6 @@ func TakeCensus(ctx context.Context, in *generators.Set, s check.Settings) (*gen
 		drawn.Summary = &whole
 	}
 	return &generators.Set{
-		Name: in.Name, X: drawn.X(), Labels: drawn.Classes, IDs: ids, Groups: groups, Texts: texts, Whole: in.Whole, Census: drawn.Summary,
+		Name: in.Name, X: drawn.X(), Labels: drawn.Classes, IDs: ids, Groups: groups, Texts: texts, Whole: in.Whole, Summary: drawn.Summary,
 	}, nil
 }

@@ -11,10 +11,10 @@ import (
 )
 
 type allCommand struct {
-	Theory  theoryCommand `embed:""`
-	Set     setFlags      `embed:""`
-	Machine machineFlags  `embed:""`
-	Solver  solverFlags   `embed:""`
+	Theory     theoryCommand   `embed:""`
+	Set        setFlags        `embed:""`
+	Classifier classifierFlags `embed:""`
+	Solver     solverFlags     `embed:""`
 }
 
 func (allCommand) Help() string {
@@ -29,7 +29,7 @@ Examples:
 func (c *allCommand) run(ctx context.Context, j *job) error {
 	s := c.Set.settings(j)
 	s.Cases = c.Theory.Cases
-	c.Machine.apply(&s)
+	c.Classifier.apply(&s)
 	c.Solver.apply(&s)
 	p, err := j.start(ctx, s, nil, checks.NeedsNothing, checks.NeedsSet, checks.NeedsWords)
 	if err != nil {

@@ -11,23 +11,23 @@ import (
 )
 
 type dataCommand struct {
-	Files           []string      `arg:"" name:"file" sep:"none" help:"Vectors: a file, several shards, a folder of them, a store, or - for standard input."`
-	Reference       []string      `group:"Gate" placeholder:"FILE" sep:"none" help:"An earlier embedding of the same rows, for the drift checks. Repeat it for shards."`
-	ReferenceTable  string        `group:"Gate" placeholder:"NAME" help:"Table or collection of the reference (default: that of --table)."`
-	ReferenceColumn string        `group:"Gate" placeholder:"NAME" help:"Column of the reference that holds its vectors (default: that of --column)."`
-	IDs             []string      `name:"ids" group:"Gate" placeholder:"FILE|COLUMN" sep:"none" help:"Each row's id: a column of the input, or a file. An id must keep its vector. Repeat it, once a shard."`
-	ReferenceIDs    []string      `name:"reference-ids" group:"Gate" placeholder:"FILE|COLUMN" sep:"none" help:"The ids of the reference (default: those of --ids)."`
-	Texts           []string      `group:"Gate" placeholder:"FILE|COLUMN" sep:"none" help:"Each row's text, or a hash of it: a column, or a file with one on each line. It tells an edit from damage, and is never stored."`
-	ReferenceTexts  []string      `group:"Gate" placeholder:"FILE|COLUMN" sep:"none" help:"The texts of the reference (default: the column of --texts)."`
-	History         string        `group:"Gate" placeholder:"DIR" help:"Compare every row with the runs accepted in this folder, which the first run makes."`
-	Accept          bool          `group:"Gate" help:"Tonight's change is meant: take it into the history."`
-	BadRows         string        `group:"Gate" placeholder:"FILE" help:"List every bad row, with its id and cause, as .csv or .jsonl."`
-	NewModel        bool          `group:"Gate" help:"Every vector is meant to change: fail on rows left in the old space, and say whether to rebuild the index."`
-	Own             ownCodecFlags `embed:""`
-	File            fileFlags     `embed:""`
-	Group           groupFlags    `embed:""`
-	Set             setFlags      `embed:""`
-	Machine         machineFlags  `embed:""`
+	Files           []string        `arg:"" name:"file" sep:"none" help:"Vectors: a file, several shards, a folder of them, a store, or - for standard input."`
+	Reference       []string        `group:"Gate" placeholder:"FILE" sep:"none" help:"An earlier embedding of the same rows, for the drift checks. Repeat it for shards."`
+	ReferenceTable  string          `group:"Gate" placeholder:"NAME" help:"Table or collection of the reference (default: that of --table)."`
+	ReferenceColumn string          `group:"Gate" placeholder:"NAME" help:"Column of the reference that holds its vectors (default: that of --column)."`
+	IDs             []string        `name:"ids" group:"Gate" placeholder:"FILE|COLUMN" sep:"none" help:"Each row's id: a column of the input, or a file. An id must keep its vector. Repeat it, once a shard."`
+	ReferenceIDs    []string        `name:"reference-ids" group:"Gate" placeholder:"FILE|COLUMN" sep:"none" help:"The ids of the reference (default: those of --ids)."`
+	Texts           []string        `group:"Gate" placeholder:"FILE|COLUMN" sep:"none" help:"Each row's text, or a hash of it: a column, or a file with one on each line. It tells an edit from damage, and is never stored."`
+	ReferenceTexts  []string        `group:"Gate" placeholder:"FILE|COLUMN" sep:"none" help:"The texts of the reference (default: the column of --texts)."`
+	History         string          `group:"Gate" placeholder:"DIR" help:"Compare every row with the runs accepted in this folder, which the first run makes."`
+	Accept          bool            `group:"Gate" help:"Tonight's change is meant: take it into the history."`
+	BadRows         string          `group:"Gate" placeholder:"FILE" help:"List every bad row, with its id and cause, as .csv or .jsonl."`
+	NewModel        bool            `group:"Gate" help:"Every vector is meant to change: fail on rows left in the old space, and say whether to rebuild the index."`
+	Own             ownCodecFlags   `embed:""`
+	File            fileFlags       `embed:""`
+	Group           groupFlags      `embed:""`
+	Set             setFlags        `embed:""`
+	Classifier      classifierFlags `embed:""`
 }
 
 func (dataCommand) Help() string {
@@ -43,7 +43,7 @@ func (dataCommand) Help() string {
 
 func (c *dataCommand) run(ctx context.Context, j *job) error {
 	s := c.Set.settings(j)
-	c.Machine.apply(&s)
+	c.Classifier.apply(&s)
 	s.NewModel = c.NewModel
 	o := c.File.options(j, s)
 	o.IDs, o.ReferenceIDs, o.ReferenceColumn, o.ReferenceTable = c.IDs, c.ReferenceIDs, c.ReferenceColumn, c.ReferenceTable

@@ -103,13 +103,13 @@ func (f setFlags) settings(j *job) checks.Settings {
 	return s
 }
 
-type machineFlags struct {
+type classifierFlags struct {
 	Gamma       float64 `group:"Method" positive:"" placeholder:"G" help:"Inverse regulariser of the classifier whose accuracy is reported (default 1000)."`
 	Bandwidth   float64 `group:"Method" positive:"" placeholder:"S2" help:"Bandwidth σ² of its kernel (default 1)."`
 	MinAccuracy float64 `group:"Gate" placeholder:"X" help:"Fail below this accuracy, such as 0.9."`
 }
 
-func (f machineFlags) apply(s *checks.Settings) {
+func (f classifierFlags) apply(s *checks.Settings) {
 	s.Gamma, s.Bandwidth, s.MinAccuracy = f.Gamma, f.Bandwidth, f.MinAccuracy
 }
 

@@ -33,6 +33,6 @@ func (c *inspectCommand) run(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	j.warn(set.Census.Warnings)
+	j.warn(set.Summary.Warnings)
 	return report.Inspect(j.stdout, set, format)
 }

@@ -121,3 +121,23 @@ func TestAnOldReportKeepsItsVerdict(t *testing.T) {
 		}
 	})
 }
+
+func TestAHistoryOfEachReleaseGoesOn(t *testing.T) {
+	folders, err := filepath.Glob("testdata/release-*/history")
+	if err != nil || len(folders) == 0 {
+		t.Fatal("no release has a history:", err)
+	}
+	for _, folder := range folders {
+		copied, in := t.TempDir(), func(name string) string { return filepath.Join(folder, "..", name) }
+		if err := os.CopyFS(copied, os.DirFS(folder)); err != nil {
+			t.Fatal(err)
+		}
+		night := func(vectors string) outcome {
+			return verify(t, "data", in(vectors), "--ids", in("ids.txt"), "--texts", in("texts.txt"), "--history", copied, "--only", "health/*,drift/*")
+		}
+		wantText(t, night("swapped.npy").stdout, "FAIL: wrong-ids, 2 rows")
+		got := night("sound.npy")
+		wantStatus(t, got, 0)
+		wantText(t, got.stdout, "run 3 has 0 added, 0 edited and 0 gone")
+	}
+}

@@ -16,13 +16,13 @@ import (
 )
 
 type wordsCommand struct {
-	Table   string       `arg:"" help:"Word vectors: a file, or rademacher:DIM for random signs."`
-	Corpus  corpusFlags  `embed:""`
-	Labels  []string     `group:"Reading" placeholder:"FILE|COLUMN" sep:"none" help:"The documents' labels, if they are not before a tab on each line."`
-	Reading readingFlags `embed:""`
-	Solver  solverFlags  `embed:""`
-	Set     setFlags     `embed:""`
-	Machine machineFlags `embed:""`
+	Table      string          `arg:"" help:"Word vectors: a file, or rademacher:DIM for random signs."`
+	Corpus     corpusFlags     `embed:""`
+	Labels     []string        `group:"Reading" placeholder:"FILE|COLUMN" sep:"none" help:"The documents' labels, if they are not before a tab on each line."`
+	Reading    readingFlags    `embed:""`
+	Solver     solverFlags     `embed:""`
+	Set        setFlags        `embed:""`
+	Classifier classifierFlags `embed:""`
 
 	LabelColumn string `group:"Reading" placeholder:"NAME" help:"Column of the labels file that holds the labels."`
 }
@@ -49,7 +49,7 @@ Examples:
 
 func (c *wordsCommand) run(ctx context.Context, j *job) error {
 	s := c.Set.settings(j)
-	c.Machine.apply(&s)
+	c.Classifier.apply(&s)
 	c.Solver.apply(&s)
 	if c.Corpus.Docs == "" && (c.Labels != nil || c.LabelColumn != "" || c.Corpus != corpusFlags{}) {
 		return errors.New("--labels, --label-column, --docs-table and --text-column describe a corpus; give --docs")

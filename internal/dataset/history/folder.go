@@ -79,7 +79,7 @@ func (f *Folder) Next() int {
 }
 
 // Accepted returns the accepted rows, and the report of the run that last changed them. Both are nil if none has.
-func (f *Folder) Accepted(ctx context.Context) (rows *sketch.Ledger, report []byte, err error) {
+func (f *Folder) Accepted(ctx context.Context) (rows *sketch.Table, report []byte, err error) {
 	a := f.state.Accepted
 	if a == nil {
 		return nil, nil, nil

@@ -15,12 +15,12 @@ import (
 func TestMain(m *testing.M) { testenv.Main(m) }
 
 func rowsOf(ids []string) *Rows {
-	l := &sketch.Ledger{}
+	l := &sketch.Table{}
 	for i, id := range ids {
 		l.Add([]float64{float64(i), 1}, nil, float64(i+1), sketch.HashText(id), id, "")
 	}
 	l.Seal()
-	return &Rows{Ledger: l, Traits: l.Traits, Entry: func(i int) sketch.Entry { return *l.At(i) }}
+	return &Rows{Sketches: l, Traits: l.Traits, Entry: func(i int) sketch.Entry { return *l.At(i) }}
 }
 
 func commit(t *testing.T, dir string, rows *Rows) {
@@ -35,7 +35,7 @@ func commit(t *testing.T, dir string, rows *Rows) {
 	}
 }
 
-func wantRows(t *testing.T, dir string, want *sketch.Ledger, report string) {
+func wantRows(t *testing.T, dir string, want *sketch.Table, report string) {
 	t.Helper()
 	f, err := Open(dir)
 	if err != nil {
@@ -59,7 +59,7 @@ func TestAnyRowsComeBack(t *testing.T) {
 		rows := rowsOf(rapid.SliceOfNDistinct(rapid.StringN(1, -1, -1), 1, 50, rapid.ID).Draw(r, "ids"))
 		commit(t, dir, rows)
 		runs++
-		wantRows(t, dir, rows.Ledger, "report "+strconv.Itoa(runs))
+		wantRows(t, dir, rows.Sketches, "report "+strconv.Itoa(runs))
 	})
 }
 
@@ -74,7 +74,7 @@ func TestAHistoryTakesUnder100BytesARowHoweverOldItIs(t *testing.T) {
 	for range mostReports + 5 {
 		commit(t, dir, nil)
 	}
-	wantRows(t, dir, rows.Ledger, "report 1")
+	wantRows(t, dir, rows.Sketches, "report 1")
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		t.Fatal(err)

@@ -13,11 +13,11 @@ import (
 // partRows is about the most rows in a part, which then takes some 12 MB.
 const partRows = 1 << 17
 
-// Rows are what a history is to hold: an entry for each row of a ledger, under its id.
+// Rows are what a history is to hold: an entry for each row of a table of sketches, under its id.
 type Rows struct {
-	Ledger *sketch.Ledger
-	Traits sketch.Traits
-	Entry  func(i int) sketch.Entry
+	Sketches *sketch.Table
+	Traits   sketch.Traits
+	Entry    func(i int) sketch.Entry
 }
 
 // partOf returns which of some parts holds a key. They divide the range of keys evenly.
@@ -28,7 +28,7 @@ func partOf(key uint64, parts int) int {
 
 // writeRows writes the rows by rising key: for each the length of its id, the id, and its entry.
 func writeRows(ctx context.Context, path string, run int, rows *Rows) ([]file, error) {
-	l := rows.Ledger
+	l := rows.Sketches
 	parts, i := make([]file, 1<<bits.Len(uint(max(0, l.Len()-1)/partRows))), 0
 	var data []byte
 	for k := range parts {
@@ -50,11 +50,11 @@ func writeRows(ctx context.Context, path string, run int, rows *Rows) ([]file, e
 	return parts, nil
 }
 
-func readRows(ctx context.Context, path string, a *accepted) (*sketch.Ledger, error) {
+func readRows(ctx context.Context, path string, a *accepted) (*sketch.Table, error) {
 	if a.Method != sketch.Method {
 		return nil, fmt.Errorf("its rows were sketched by the method %.40q, which this release does not know", a.Method)
 	}
-	l := &sketch.Ledger{Traits: a.Traits, Named: true}
+	l := &sketch.Table{Traits: a.Traits, Named: true}
 	for _, part := range a.Parts {
 		data, err := readFile(path, part)
 		for err == nil && len(data) > 0 {

@@ -26,7 +26,7 @@ func (b *badIDs) see(e, previous *Entry, id []byte, hasPrevious bool) {
 
 // CheckIDs returns an error if only some rows have an id, or if two have the same.
 // Locate names a row for a person.
-func (l *Ledger) CheckIDs(locate func(row int) string) error {
+func (l *Table) CheckIDs(locate func(row int) string) error {
 	switch b := l.badIDs; {
 	case l.Named && b.blank > 0:
 		return fmt.Errorf("row %s (counting from 0) has no id; every row needs one, and %d of %d have none", locate(b.firstBlank), b.blank, l.Len())

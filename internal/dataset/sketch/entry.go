@@ -1,8 +1,8 @@
 // Package sketch keeps a short record of every row of a set: enough to say
 // whether a row has moved, and where to, without keeping its vector.
 //
-// An entry depends on its row alone, and the ledger of a set is those of its
-// shards together. Whatever is estimated from a ledger rests on the rows with
+// An entry depends on its row alone, and the table of a set is those of its
+// shards together. Whatever is estimated from a table rests on the rows with
 // the lowest keys, so it depends neither on the shards nor on the processors.
 package sketch
 
@@ -20,7 +20,7 @@ import (
 // freedom: from 0.4 to 2 times, for all but one pair in 600.
 const Width = 32
 
-// unit is the length of a unit vector in the integers of a sketch. A coordinate
+// unit is the norm of a unit vector in the integers of a sketch. A coordinate
 // has deviation 1/√Width, so the range ±2 is eleven deviations.
 const unit = 1 << 14
 
@@ -28,8 +28,8 @@ const unit = 1 << 14
 // is added, with a weight, to coordinate j mod Width.
 type Sketch [Width]int16
 
-// Turn estimates the squared distance between two directions: 2 − 2·cosine.
-func (s *Sketch) Turn(t *Sketch) float64 {
+// SquaredDistance estimates the squared distance between two directions: 2 − 2·cosine.
+func (s *Sketch) SquaredDistance(t *Sketch) float64 {
 	var sum int64
 	for k := range s {
 		d := int64(s[k]) - int64(t[k])
@@ -38,19 +38,19 @@ func (s *Sketch) Turn(t *Sketch) float64 {
 	return float64(sum) / (unit * unit)
 }
 
-// At returns a coordinate, on the scale at which rows have length 1.
+// At returns a coordinate, on the scale at which rows have norm 1.
 func (s *Sketch) At(k int) float64 { return float64(s[k]) / unit }
 
 // An Entry is the record of one row.
 type Entry struct {
 	// Key is the hash of the row's id or, in a set without ids, of its number.
 	Key uint64
-	// Length is NaN for a row that is null or not finite.
-	Length float64
-	Text   Text
+	// Norm is NaN for a row that is null or not finite.
+	Norm float64
+	Text Text
 	// Row is the row's number in its set.
 	Row uint32
-	// Peak is the largest absolute value, in 65,535ths of the length.
+	// Peak is the largest absolute value, in 65,535ths of the norm.
 	Peak uint16
 	// Filled counts the values of a sparse row, or those of a dense one up to the
 	// last that is not 0. It stops at 65,535.
@@ -59,18 +59,18 @@ type Entry struct {
 }
 
 // Finite reports whether the row is a vector of finite numbers.
-func (e *Entry) Finite() bool { return !math.IsNaN(e.Length) }
+func (e *Entry) Finite() bool { return !math.IsNaN(e.Norm) }
 
-// Directed reports whether the row is finite and not zero, and so has a sketch.
-func (e *Entry) Directed() bool { return e.Length > 0 }
+// FiniteNonZero reports whether the row is finite and not zero, and so has a sketch.
+func (e *Entry) FiniteNonZero() bool { return e.Norm > 0 }
 
 // Largest returns the row's largest absolute value.
-func (e *Entry) Largest() float64 { return e.Length * (float64(e.Peak) / math.MaxUint16) }
+func (e *Entry) Largest() float64 { return e.Norm * (float64(e.Peak) / math.MaxUint16) }
 
-// Gap estimates the squared distance between two rows, were their lengths a and
-// b. It is (a − b)² + ab·Turn, so a change of length alone is measured exactly.
+// Gap estimates the squared distance between two rows, were their norms a and
+// b. It is (a − b)² + ab·SquaredDistance, so a change of norm alone is measured exactly.
 func Gap(e, f *Entry, a, b float64) float64 {
-	return (a-b)*(a-b) + a*b*e.Sketch.Turn(&f.Sketch)
+	return (a-b)*(a-b) + a*b*e.Sketch.SquaredDistance(&f.Sketch)
 }
 
 // weight returns the weight of a column. Stored summaries depend on it, so it
@@ -108,10 +108,10 @@ func (e *Entry) describe(values []float64, index []int, weights []float64) {
 		sums[j%Width] += float64(weight(j) * values[k])
 	}
 	for k, sum := range sums {
-		e.Sketch[k] = int16(math.RoundToEven(max(-math.MaxInt16, min(sum/e.Length*unit, math.MaxInt16))))
+		e.Sketch[k] = int16(math.RoundToEven(max(-math.MaxInt16, min(sum/e.Norm*unit, math.MaxInt16))))
 	}
 	_, largest, _ := onepass.Totals(values)
-	e.Peak = uint16(min(1, largest/e.Length)*math.MaxUint16 + 0.5)
+	e.Peak = uint16(min(1, largest/e.Norm)*math.MaxUint16 + 0.5)
 	e.Filled = uint16(min(filled, math.MaxUint16))
 }
 

@@ -9,14 +9,14 @@ import (
 )
 
 // Equals yields each set of two or more entries that have one norm and one sketch. The list's memory is used again.
-func (l *Ledger) Equals(yield func([]int) bool) {
+func (l *Table) Equals(yield func([]int) bool) {
 	var byVector spill.Sorter[int]
 	defer byVector.Close()
 	var packed []byte
 	for i := range l.Len() {
-		if e := l.At(i); e.Directed() {
+		if e := l.At(i); e.FiniteNonZero() {
 			packed = (&Entry{Sketch: e.Sketch}).Pack(packed[:0])
-			byVector.Add(xxhash.Sum64(packed)+mix(math.Float64bits(e.Length)), i, nil)
+			byVector.Add(xxhash.Sum64(packed)+mix(math.Float64bits(e.Norm)), i, nil)
 		}
 	}
 	var equal []int

@@ -15,9 +15,9 @@ type Probe struct {
 // mostProbes are held at a time, in some 30 MB. More take another pass.
 const mostProbes = 1 << 18
 
-// Lookup returns, for each of n probes, an entry of the ledger that is near it and that accept takes, or None.
-// Only the entries that keep accepts are tried. The probes are indexed, and the ledger streams past them.
-func (l *Ledger) Lookup(n int, probe func(k int) Probe, keep func(i int) bool, accept func(k int, p *Probe, i int) bool) []int {
+// Lookup returns, for each of n probes, an entry of the table that is near it and that accept takes, or None.
+// Only the entries that keep accepts are tried. The probes are indexed, and the table streams past them.
+func (l *Table) Lookup(n int, probe func(k int) Probe, keep func(i int) bool, accept func(k int, p *Probe, i int) bool) []int {
 	found := slices.Repeat([]int{None}, n)
 	for from := 0; from < n; from += mostProbes {
 		probes := make([]Probe, min(mostProbes, n-from))
@@ -26,7 +26,7 @@ func (l *Ledger) Lookup(n int, probe func(k int) Probe, keep func(i int) bool, a
 		}
 		t, left := newTree(probes), len(probes)
 		for i := 0; i < l.Len() && left > 0; i++ {
-			if e := l.At(i); e.Directed() {
+			if e := l.At(i); e.FiniteNonZero() {
 				budget := searchBudget
 				t.visit(t.root, &e.Sketch, &budget, func(k int) bool {
 					if !keep(i) || !accept(from+k, &probes[k], i) {
@@ -76,12 +76,12 @@ const (
 )
 
 func newTree(probes []Probe) *tree {
-	t, leaves, turns := &tree{probes: probes}, make([]leaf, len(probes)), make([]float64, len(probes))
+	t, leaves, distances := &tree{probes: probes}, make([]leaf, len(probes)), make([]float64, len(probes))
 	for k := range probes {
-		turns[k] = probes[k].Within
+		distances[k] = probes[k].Within
 		leaves[k] = leaf{int32(k), [4]int16(probes[k].Sketch[Width-4:]), float32(leastLimit + probes[k].Within*unit*unit)}
 	}
-	t.reach = reachDeviations * reachDeviations * stats.Quantile(turns, 0.9) / Width * unit * unit
+	t.reach = reachDeviations * reachDeviations * stats.Quantile(distances, 0.9) / Width * unit * unit
 	t.root = t.grow(leaves, 0)
 	return t
 }

@@ -11,7 +11,7 @@ const None = -1
 
 // A Matching pairs the entries of a set with those of an earlier one.
 type Matching struct {
-	Now, Was *Ledger
+	Now, Was *Table
 	// Pairs counts the rows that are in both, and Edits those of them whose words have changed.
 	Pairs, Edits int
 	// earlier and later hold each entry's partner, or None.
@@ -19,7 +19,7 @@ type Matching struct {
 }
 
 // Match pairs rows by id if both sets have ids, and otherwise by position.
-func Match(now, was *Ledger) *Matching {
+func Match(now, was *Table) *Matching {
 	m := &Matching{Now: now, Was: was}
 	forwards, backwards := m.apartFromKeys()
 	for i, j := 0, 0; i < now.Len() || j < was.Len(); {

@@ -20,7 +20,7 @@ const PackedSize, textSize = 12 + 2*Width + textSize, 8
 
 // Pack appends the entry, without its key. Of the norm it keeps the upper half: its whole range, to six digits.
 func (e *Entry) Pack(b []byte) []byte {
-	b = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(b, uint32(math.Float64bits(e.Length)>>32)), e.Row)
+	b = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(b, uint32(math.Float64bits(e.Norm)>>32)), e.Row)
 	b = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(b, e.Peak), e.Filled)
 	for _, v := range e.Sketch {
 		b = binary.LittleEndian.AppendUint16(b, uint16(v))
@@ -31,7 +31,7 @@ func (e *Entry) Pack(b []byte) []byte {
 // Unpack returns the entry at the start of b, but for its key.
 func Unpack(b []byte) Entry {
 	e := Entry{
-		Length: math.Float64frombits(uint64(binary.LittleEndian.Uint32(b)) << 32), Row: binary.LittleEndian.Uint32(b[4:]), Peak: binary.LittleEndian.Uint16(b[8:]), Filled: binary.LittleEndian.Uint16(b[10:]),
+		Norm: math.Float64frombits(uint64(binary.LittleEndian.Uint32(b)) << 32), Row: binary.LittleEndian.Uint32(b[4:]), Peak: binary.LittleEndian.Uint16(b[8:]), Filled: binary.LittleEndian.Uint16(b[10:]),
 		Text: Text(binary.LittleEndian.Uint64(b[PackedSize-textSize:])),
 	}
 	for k := range e.Sketch {
@@ -40,16 +40,16 @@ func Unpack(b []byte) Entry {
 	return e
 }
 
-// Restore adds an entry that was stored. Keys must rise, and the ledger then needs no sealing.
-func (l *Ledger) Restore(e Entry, id string) error {
-	if n := l.Len(); n > 0 && e.Key <= l.At(n-1).Key || e.Length < 0 || math.IsInf(e.Length, 0) {
+// Restore adds an entry that was stored. Keys must rise, and the table then needs no sealing.
+func (l *Table) Restore(e Entry, id string) error {
+	if n := l.Len(); n > 0 && e.Key <= l.At(n-1).Key || e.Norm < 0 || math.IsInf(e.Norm, 0) {
 		return fmt.Errorf("entry %d is out of order, or has no possible norm", n)
 	}
 	l.entries.Append(e, l.noteOf(id, ""))
 	return nil
 }
 
-// Stored is a ledger as a report holds it: the entries with the lowest keys, and no id or group.
+// Stored is a table as a report holds it: the entries with the lowest keys, and no id or group.
 type Stored struct {
 	Method string `json:"method"`
 	Traits
@@ -58,8 +58,8 @@ type Stored struct {
 	TextHashes []byte `json:"text_hashes,omitempty"`
 }
 
-// Store returns what a report keeps of a ledger with ids.
-func (l *Ledger) Store() Stored {
+// Store returns what a report keeps of a table with ids.
+func (l *Table) Store() Stored {
 	s := Stored{Method: Method, Traits: l.Traits}
 	for i := range min(l.Len(), StoredRows) {
 		e := l.At(i)
@@ -83,8 +83,8 @@ func (s *Stored) UnmarshalJSON(text []byte) error {
 
 var errDamaged = errors.New("the summary of rows is damaged")
 
-// Open returns the ledger that was stored.
-func (s Stored) Open() (*Ledger, error) {
+// Open returns the table that was stored.
+func (s Stored) Open() (*Table, error) {
 	const keySize = 8
 	const size = keySize + PackedSize - textSize
 	switch n := min(max(s.Records, 0), StoredRows); {
@@ -95,7 +95,7 @@ func (s Stored) Open() (*Ledger, error) {
 	case n == 0 || min(float64(s.Dims), float64(s.Dead), s.Step) < 0:
 		return nil, fmt.Errorf("%w: it has no rows, or a negative size", errDamaged)
 	}
-	l := &Ledger{Traits: s.Traits, Named: true}
+	l := &Table{Traits: s.Traits, Named: true}
 	for k := range len(s.Entries) / size {
 		var packed [PackedSize]byte
 		if copy(packed[:], s.Entries[k*size+keySize:(k+1)*size]); s.Texts {

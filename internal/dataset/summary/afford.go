@@ -8,7 +8,7 @@ import (
 
 // Afford returns an error once the rows counted so far need more memory than the limit.
 // A source does not say how many it has, and a few of any width would fit.
-func (c *Census) Afford(limit float64) error {
+func (c *Builder) Afford(limit float64) error {
 	if c.sparse || Bytes(c.options.Sample, c.sum.Records(), c.sum.Dims) <= limit {
 		return nil
 	}

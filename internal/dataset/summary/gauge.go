@@ -12,15 +12,15 @@ import (
 	"example.com/embedverify/internal/linalg/onepass"
 )
 
-// A Gauge holds the figures of a row that depend on no other row.
+// A Gauge holds the metrics of a row that depend on no other row.
 type Gauge struct {
 	hash      uint64
 	sum, norm float64
 	text      sketch.Text
 }
 
-// Gauge measures a row. One goroutine may call it while another calls [Census.AddGauged].
-func (c *Census) Gauge(r Row) (g Gauge) {
+// Gauge measures a row. One goroutine may call it while another calls [Builder.AddGauged].
+func (c *Builder) Gauge(r Row) (g Gauge) {
 	if g.text = sketch.HashText(r.Text); r.Width() > 0 {
 		g.hash, g.sum = c.hash(r)
 		g.norm = r.Norm()
@@ -29,7 +29,7 @@ func (c *Census) Gauge(r Row) (g Gauge) {
 }
 
 // hash returns a hash of the row's values, in which −0 is 0, and their sum.
-func (c *Census) hash(r Row) (hash uint64, sum float64) {
+func (c *Builder) hash(r Row) (hash uint64, sum float64) {
 	sum, _, minusZero := onepass.Totals(r.Values)
 	// Most rows are hashed where they lie: to copy them costs more than the hash.
 	if littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1; littleEndian && !minusZero && !r.Sparse {

@@ -30,7 +30,7 @@ func (t Table) Check() error {
 	return nil
 }
 
-// SurelyUsable reports whether a census would keep a dense table as it is. It copies
+// SurelyUsable reports whether a builder would keep a dense table as it is. It copies
 // nothing, and says no if two rows merely look alike from the origin and from the first row.
 func (t Table) SurelyUsable() bool {
 	x, ok := t.X.(*mat.Dense)
@@ -84,7 +84,7 @@ func optional(list []string, i int) string {
 	return list[i]
 }
 
-// Of takes the census of a table.
+// Of takes the summary of a table.
 func Of(ctx context.Context, t Table, o Options) (Sample, error) {
 	if err := t.Check(); err != nil {
 		return Sample{}, err
@@ -102,10 +102,10 @@ func Of(ctx context.Context, t Table, o Options) (Sample, error) {
 	drawn := c.Finish()
 	drawn.Again = t.scan
 	drawn.Pick = func(ctx context.Context, rows []int, take func(Row)) error { return Pick(ctx, t.scan, rows, take) }
-	if len(t.IDs) > 0 && !drawn.Ledger.Named {
+	if len(t.IDs) > 0 && !drawn.Sketches.Named {
 		return Sample{}, errors.New("every id is empty")
 	}
-	return drawn, drawn.Ledger.CheckIDs(drawn.Locate)
+	return drawn, drawn.Sketches.CheckIDs(drawn.Locate)
 }
 
 // An Entry is one value of a sparse row.

@@ -11,7 +11,7 @@ const digestBase = 0x9e3779b97f4a7c15
 
 // Merge adds the rows that next has counted, as if they followed those of c.
 // Both must have the same options, and next must not be used again.
-func (c *Census) Merge(next *Census) {
+func (c *Builder) Merge(next *Builder) {
 	s, t, offset := &c.sum, &next.sum, c.sum.Records()
 	if offset == 0 {
 		*c = *next
@@ -35,7 +35,7 @@ func (c *Census) Merge(next *Census) {
 	c.startSketch()
 	next.startSketch()
 	c.scatter.merge(&next.scatter)
-	s.Ledger.Merge(t.Ledger)
+	s.Sketches.Merge(t.Sketches)
 	c.wanted.merge(next.wanted, offset)
 
 	renumbered := make([]int, len(next.classes))
@@ -72,8 +72,8 @@ type Sample struct {
 	WantedIndex []int
 }
 
-// Finish follows [Census.Settle], and draws the sample. The census must not be used again.
-func (c *Census) Finish() Sample {
+// Finish follows [Builder.Settle], and draws the sample. The builder must not be used again.
+func (c *Builder) Finish() Sample {
 	s := c.sum
 	s.Drawing = Options{Seed: c.options.Seed, Sample: c.options.Sample}
 	s.Fingerprint = fmt.Sprintf("%016x", c.digest)
@@ -104,7 +104,7 @@ func (c *Census) Finish() Sample {
 	if s.Usable > len(out.Drawn) && !c.sparse {
 		s.Sketch = c.scatter.sketch()
 	}
-	s.Ledger.Seal()
+	s.Sketches.Seal()
 	c.describe(&s, out.Drawn)
 	return out
 }
@@ -124,6 +124,6 @@ func (s Sample) Tags(rows []Row) (ids, groups, texts []string) {
 		}
 		return list
 	}
-	l := s.Ledger
+	l := s.Sketches
 	return column(l.Named, func(r Row) string { return r.ID }), column(l.Grouped, func(r Row) string { return r.Group }), column(l.Texts, func(r Row) string { return r.Text })
 }

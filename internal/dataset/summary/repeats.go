@@ -10,7 +10,7 @@ import (
 type sighting struct{ Row, Class uint32 }
 
 // recent is a set of the hashes of rows, which forgets them all when it is full.
-// A repeat that it misses, as it misses those of other shards, is found by [Census.Settle].
+// A repeat that it misses, as it misses those of other shards, is found by [Builder.Settle].
 type recent struct {
 	slots []uint64
 	count int
@@ -47,8 +47,8 @@ func (r *recent) add(hash uint64) bool {
 // Settle ends the counting, and finds the rows that repeat one of another shard, or of long before.
 //
 // Each of those is twice in the variances and the sketch. Settle takes back those whose vectors were kept for the sample, and returns the numbers
-// of the others, rising. Once each is given to [Census.TakeBack], the census is the same, up to rounding, however the rows were split.
-func (c *Census) Settle() (twice []int) {
+// of the others, rising. Once each is given to [Builder.TakeBack], the builder is the same, up to rounding, however the rows were split.
+func (c *Builder) Settle() (twice []int) {
 	kept := map[uint64]*candidate{}
 	for _, row := range c.candidates() {
 		kept[row.Hash] = row
@@ -75,8 +75,8 @@ func (c *Census) Settle() (twice []int) {
 	return twice
 }
 
-// TakeBack removes from the variances and the sketch a row that [Census.Settle] found in them twice.
-func (c *Census) TakeBack(r Row) {
+// TakeBack removes from the variances and the sketch a row that [Builder.Settle] found in them twice.
+func (c *Builder) TakeBack(r Row) {
 	if r.Width() != c.sum.Dims || r.Sparse != c.sparse {
 		return // the input has changed, and this is not the row
 	}

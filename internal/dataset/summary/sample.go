@@ -37,7 +37,7 @@ type class struct {
 }
 
 // class returns the number of the class with the given label.
-func (c *Census) class(label string) int {
+func (c *Builder) class(label string) int {
 	if i, ok := c.classOf[label]; ok {
 		return i
 	}
@@ -55,7 +55,7 @@ func (c *Census) class(label string) int {
 // enlist gives a class a reserve, if its name is among the first in the order of
 // their hashes. The order ignores the seed, so that two runs classify the same
 // classes. There are four times as many reserves as fit in the sample, since some classes prove too small.
-func (c *Census) enlist(i int) {
+func (c *Builder) enlist(i int) {
 	at, _ := slices.BinarySearchFunc(c.reserved, xxhash.Sum64String(c.classes[i].name), func(other int, hash uint64) int {
 		return cmp.Compare(xxhash.Sum64String(c.classes[other].name), hash)
 	})
@@ -71,7 +71,7 @@ const passedOver = -1
 // floors returns how many rows each class is sure of. If the sample cannot give
 // every class enough rows for the checks, those that are due fewer pool their
 // places: some get enough, and the others are passed over.
-func (c *Census) floors() []int {
+func (c *Builder) floors() []int {
 	floors, places := make([]int, len(c.classes)), 0.0
 	crowded := len(c.classes)*classFloor > c.options.Sample
 	for i, class := range c.classes {
@@ -94,7 +94,7 @@ func (c *Census) floors() []int {
 }
 
 // offer lets a row into the pool and its class's reserve, unless it repeats one that is there.
-func (c *Census) offer(row *candidate) {
+func (c *Builder) offer(row *candidate) {
 	row.key = c.key(row.Hash)
 	pools := []*pool{&c.pool, &c.classes[row.Class].reserve}
 	if pools[0].Has(row.key) || pools[1].Has(row.key) {
@@ -108,7 +108,7 @@ func (c *Census) offer(row *candidate) {
 }
 
 // candidates returns every row that is kept, by rising key.
-func (c *Census) candidates() []*candidate {
+func (c *Builder) candidates() []*candidate {
 	items := slices.Clone(c.pool.Sorted())
 	for i := range c.classes {
 		items = append(items, c.classes[i].reserve.Sorted()...)
@@ -124,7 +124,7 @@ func (c *Census) candidates() []*candidate {
 // draw gives each class its floor, and shares out the other places in
 // proportion to the classes' sizes, by Sainte-Laguë's rule. The pool holds twice
 // the sample, so a class seldom runs out of candidates; its places then go to others.
-func (c *Census) draw() []*candidate {
+func (c *Builder) draw() []*candidate {
 	type claim struct {
 		row      *candidate
 		priority float64

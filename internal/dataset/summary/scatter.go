@@ -18,7 +18,7 @@ const sketchRows = 2048
 type scatter struct {
 	N                   float64
 	Origin, Sum, Square []float64
-	// Buckets is nil until [Census.startSketch].
+	// Buckets is nil until [Builder.startSketch].
 	Buckets []bucket
 	unused  bucket
 }
@@ -61,7 +61,7 @@ func (s *scatter) place(random uint64) (b *bucket, sign float64) {
 
 // startSketch puts the rows so far into the buckets, if that has not been done. It must come
 // before the pool lets a row go. A set that fits in the sample needs no sketch, nor its memory.
-func (c *Census) startSketch() {
+func (c *Builder) startSketch() {
 	s := &c.scatter
 	if s.Buckets != nil || c.sparse {
 		return

@@ -13,8 +13,8 @@ import (
 type Spread[Origin any] interface {
 	// Len returns the number of shards.
 	Len() int
-	// Count gives take the census of each shard, in order.
-	Count(ctx context.Context, o Options, take func(*Census, Origin) error) error
+	// Count gives take the summary of each shard, in order.
+	Count(ctx context.Context, o Options, take func(*Builder, Origin) error) error
 	// Pick gives take the rows that are listed for each shard, in order: see [Pick].
 	Pick(ctx context.Context, rows [][]int, take func(Row)) error
 	// Sift is [Sift] over all the shards.
@@ -24,8 +24,8 @@ type Spread[Origin any] interface {
 // A Scan yields every record of an input, in order.
 type Scan = func(ctx context.Context, yield func(Row) error) error
 
-// Shape says what a census has counted so far. Dims is 0 until there is a vector.
-func (c *Census) Shape() (records, dims int, sparse bool) {
+// Shape says what a builder has counted so far. Dims is 0 until there is a vector.
+func (c *Builder) Shape() (records, dims int, sparse bool) {
 	return c.sum.Records(), c.sum.Dims, c.sparse
 }
 

@@ -11,7 +11,7 @@ import (
 	"example.com/embedverify/internal/linalg"
 )
 
-// Bytes returns the memory that a census holds after so many dense rows:
+// Bytes returns the memory that a builder holds after so many dense rows:
 // up to twice the sample and, if they are more than it, those rows of the sketch that they can be expected to reach.
 func Bytes(sample, rows, dims int) float64 {
 	sample = cmp.Or(sample, DefaultSample)

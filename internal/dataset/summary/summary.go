@@ -29,7 +29,7 @@ type Summary struct {
 	// Sum is that of all the values in finite rows, and Head the first row's first five values.
 	Sum  float64
 	Head []float64
-	// Norms describes the lengths of the finite rows.
+	// Norms describes the norms of the finite rows.
 	Norms Norms
 	// Labels counts the rows of each class, repeats included. It is nil if no row has a label.
 	Labels map[string]int
@@ -50,8 +50,8 @@ type Summary struct {
 	// to one random row of it, so SketchᵀSketch is unbiased for their scatter matrix.
 	Sketch *mat.Dense
 
-	// Ledger has an entry for every record, with its id and group.
-	Ledger *sketch.Ledger
+	// Sketches has an entry for every record, with its id and group.
+	Sketches *sketch.Table
 
 	// Again, if set, reads the rows once more: see [Summary.Sift].
 	Again Scan
@@ -84,7 +84,7 @@ type File struct {
 	Rows int
 }
 
-// Norms are the least, mean and greatest Euclidean length.
+// Norms are the least, mean and greatest Euclidean norm.
 type Norms struct{ Min, Mean, Max float64 }
 
 // Offenders counts the rows that have some fault.
@@ -97,7 +97,7 @@ type Offenders struct {
 // Records counts all the rows, null or not.
 func (s *Summary) Records() int { return s.Rows + s.Nulls }
 
-// Sift reads the input again, and returns, rising, the ledger's entries of the dense rows that a sieve picks out.
+// Sift reads the input again, and returns, rising, the sketches of the dense rows that a sieve picks out.
 // It is an error if the input cannot be read twice, or no longer holds the rows that were counted.
 func (s *Summary) Sift(ctx context.Context, sieve Sieve) (_ []int, err error) {
 	var rows []int
@@ -112,16 +112,16 @@ func (s *Summary) Sift(ctx context.Context, sieve Sieve) (_ []int, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Sorted(maps.Values(s.Ledger.Entries(rows))), nil
+	return slices.Sorted(maps.Values(s.Sketches.Entries(rows))), nil
 }
 
 func (s *Summary) reread(ctx context.Context, yield func(Row) error) error {
-	// A sum over the rows does not depend on the order in which the ledger has them.
+	// A sum over the rows does not depend on the order in which the table of sketches has them.
 	mark := func(row int, norm float64) uint64 { return mix(math.Float64bits(norm) + mix(uint64(row))) }
 	var sum uint64
-	for i := range s.Ledger.Len() {
-		if e := s.Ledger.At(i); e.Directed() {
-			sum += mark(int(e.Row), e.Length)
+	for i := range s.Sketches.Len() {
+		if e := s.Sketches.At(i); e.FiniteNonZero() {
+			sum += mark(int(e.Row), e.Norm)
 		}
 	}
 	at, changed := 0, errors.New("the input has changed since it was read")

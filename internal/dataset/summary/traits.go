@@ -16,9 +16,9 @@ const (
 	finestGrid, offGrid = 1 << 12, 0.05
 )
 
-// describe gives the ledger what it keeps of the whole set.
-func (c *Census) describe(s *Summary, drawn []Row) {
-	t := &s.Ledger.Traits
+// describe gives the table of sketches what it keeps of the whole set.
+func (c *Builder) describe(s *Summary, drawn []Row) {
+	t := &s.Sketches.Traits
 	t.Dims, t.Sparse, t.Zeros = s.Dims, c.sparse, new(s.Zero.Count)
 	if !c.sparse {
 		t.Dead = len(s.DeadColumns())
@@ -55,7 +55,7 @@ func (s *Summary) DeadColumns() []int {
 // usualSquare returns the mean square of the values of the median row, among a hundred.
 func (s *Summary) usualSquare() float64 {
 	const rows = 100
-	return stats.MedianOf(s.Ledger.Sample(rows, s.Ledger.Directed), func(i int) float64 { return math.Pow(s.Ledger.At(i).Length, 2) / float64(s.Dims) })
+	return stats.MedianOf(s.Sketches.Sample(rows, s.Sketches.FiniteNonZero), func(i int) float64 { return math.Pow(s.Sketches.At(i).Norm, 2) / float64(s.Dims) })
 }
 
 // gridStep returns the spacing of the even grid that holds the values, or 0 if

@@ -9,7 +9,7 @@ import (
 	"example.com/embedverify/internal/dataset/spill"
 )
 
-// wire is a census on its way to another process of the same program. It is no lasting format.
+// wire is a builder on its way to another process of the same program. It is no lasting format.
 type wire struct {
 	Options Options
 	Summary Summary
@@ -27,8 +27,8 @@ type wireClass struct {
 	Rows, Usable int
 }
 
-// MarshalBinary encodes a census that has not been finished, so that shards can be counted on many machines and merged on one.
-func (c *Census) MarshalBinary() ([]byte, error) {
+// MarshalBinary encodes a builder that has not been finished, so that shards can be counted on many machines and merged on one.
+func (c *Builder) MarshalBinary() ([]byte, error) {
 	w := wire{Options: c.options, Summary: c.sum, Sparse: c.sparse, Digest: c.digest, Scatter: c.scatter, Wanted: c.wanted}
 	for _, class := range c.classes {
 		w.Classes = append(w.Classes, wireClass{class.name, class.rows, class.usable})
@@ -42,15 +42,15 @@ func (c *Census) MarshalBinary() ([]byte, error) {
 	return b.Bytes(), err
 }
 
-// UnmarshalBinary decodes what [Census.MarshalBinary] gave.
-func (c *Census) UnmarshalBinary(data []byte) error {
+// UnmarshalBinary decodes what [Builder.MarshalBinary] gave.
+func (c *Builder) UnmarshalBinary(data []byte) error {
 	var w wire
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&w); err != nil {
 		return err
 	}
 	*c = *New(w.Options)
 	c.sum, c.sparse, c.digest, c.scatter = w.Summary, w.Sparse, w.Digest, w.Scatter
-	c.sum.Ledger = cmp.Or(c.sum.Ledger, &sketch.Ledger{}) // An empty one is not sent.
+	c.sum.Sketches = cmp.Or(c.sum.Sketches, &sketch.Table{}) // An empty one is not sent.
 	c.wanted.merge(w.Wanted, 0)
 	for _, class := range w.Classes {
 		i := c.class(class.Name)

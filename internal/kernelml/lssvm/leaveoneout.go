@@ -9,7 +9,7 @@ import (
 	"example.com/embedverify/internal/linalg"
 )
 
-// LeaveOneOut returns each row's score under the machine trained on the other
+// LeaveOneOut returns each row's score under the classifier trained on the other
 // rows, with the ridge held at n/γ. With H = S⁻¹ − S⁻¹11ᵀS⁻¹/1ᵀS⁻¹1, that
 // score is yi − (Hy)i/Hii.
 //
@@ -27,9 +27,9 @@ func LeaveOneOut(k Kernel, y []float64, gamma float64) ([]float64, error) {
 	return s.leaveOneOut(y), nil
 }
 
-// LeaveOneOutAll returns the class that each row is given by the machines
+// LeaveOneOutAll returns the class that each row is given by the classifiers
 // trained on the other rows, one for each class against the rest, the highest
-// score winning. For two classes that is one machine with threshold 0.
+// score winning. For two classes that is one classifier with threshold 0.
 func LeaveOneOutAll(k *mat.Dense, class []int, count int, gamma float64) ([]int, error) {
 	given, _, err := LeaveGroupsOut(k, class, count, gamma, nil)
 	return given, err
@@ -106,7 +106,7 @@ func (s *system) invertBlock(rows []int) (*mat.Dense, error) {
 
 func (s *system) leaveOneOut(y []float64) []float64 { return s.withoutEach(y, s.fit(y)) }
 
-// withoutEach returns the leave-one-out scores, from the machine that was fitted to all of y.
+// withoutEach returns the leave-one-out scores, from the classifier that was fitted to all of y.
 func (s *system) withoutEach(y []float64, m Machine) []float64 {
 	scores, total := make([]float64, len(y)), floats.Sum(s.ones)
 	for i, alpha := range m.Alpha {

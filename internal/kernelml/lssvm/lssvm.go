@@ -1,6 +1,6 @@
 // Package lssvm trains and scores the least-squares support vector machine.
 //
-// With S = K + (n/γ)I, the machine is g(x) = αᵀk(x) + b, where
+// With S = K + (n/γ)I, the classifier is g(x) = αᵀk(x) + b, where
 // b = 1ᵀS⁻¹y / 1ᵀS⁻¹1 and α = S⁻¹(y − b1). Labels are −1 and +1. Only the lower
 // triangle of a kernel matrix is read, and it need not be positive definite.
 package lssvm
@@ -37,7 +37,7 @@ type Machine struct {
 // Score returns g(x), from the kernel values between x and the training rows.
 func (m Machine) Score(k []float64) float64 { return linalg.Dot(m.Alpha, k) + m.B }
 
-// Train fits the machine to the kernel matrix k and the labels y.
+// Train fits the classifier to the kernel matrix k and the labels y.
 func Train(k *mat.Dense, y []float64, gamma float64) (Machine, error) {
 	s, err := invert(k, gamma)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"example.com/embedverify/internal/dataset/spill"
 )
 
-// A BadRow is a row with its cause. Row is [ledger.None] for an id that is gone.
+// A BadRow is a row with its cause. Row is [sketch.None] for an id that is gone.
 type BadRow struct {
 	Row    int
 	ID     string
@@ -16,21 +16,21 @@ type BadRow struct {
 	Detail string
 }
 
-// BadRows yields every row that was charged, in the input's order, and then the ids that are gone, where they are known.
-func (d *Docket) BadRows(yield func(BadRow) bool) {
-	l := d.set.Ledger
+// BadRows yields every row that was blamed, in the input's order, and then the ids that are gone, where they are known.
+func (d *Diagnosis) BadRows(yield func(BadRow) bool) {
+	l := d.set.Sketches
 	var rows spill.Sorter[listed]
 	defer rows.Close()
-	// The ledger is read in its own order, and what is said of each row is then sorted.
-	add := func(gone uint64, row uint32, charge int, id, detail string) {
-		rows.Add(gone<<63|uint64(row)<<31, listed{int(row), charge, len(id)}, []byte(id+detail))
+	// The sketch is read in its own order, and what is said of each row is then sorted.
+	add := func(gone uint64, row uint32, finding int, id, detail string) {
+		rows.Add(gone<<63|uint64(row)<<31, listed{int(row), finding, len(id)}, []byte(id+detail))
 	}
 	for i, k := range d.against {
 		if k == 0 {
 			continue
 		}
 		detail := ""
-		if c := d.charges[k-1]; c.Detail != nil {
+		if c := d.findings[k-1]; c.Detail != nil {
 			detail = c.Detail(i)
 		}
 		add(0, l.At(i).Row, int(k-1), l.ID(i), detail)
@@ -43,8 +43,8 @@ func (d *Docket) BadRows(yield func(BadRow) bool) {
 	for r, note := range rows.All {
 		v := r.Value
 		row := BadRow{sketch.None, string(note[:v.idLength]), RowsMissing, fmt.Sprint("was row ", v.row)}
-		if v.charge != sketch.None {
-			row.Row, row.Cause, row.Detail = v.row, d.charges[v.charge].Cause, cmp.Or(string(note[v.idLength:]), d.charges[v.charge].What)
+		if v.finding != sketch.None {
+			row.Row, row.Cause, row.Detail = v.row, d.findings[v.finding].Cause, cmp.Or(string(note[v.idLength:]), d.findings[v.finding].What)
 		}
 		if !yield(row) {
 			return
@@ -53,4 +53,4 @@ func (d *Docket) BadRows(yield func(BadRow) bool) {
 }
 
 // A listed row is on its way to its place. Its note holds its id, and then its detail.
-type listed struct{ row, charge, idLength int }
+type listed struct{ row, finding, idLength int }

@@ -13,15 +13,15 @@ const (
 	fewestFree = 4
 )
 
-// deadDims charges the rows that lost columns: all of them together, or each its own last ones.
+// deadDims blames the rows that lost columns: all of them together, or each its own last ones.
 func (m moves) deadDims() {
-	rows, dead := m.open(), m.docket.set.DeadColumns()
+	rows, dead := m.open(), m.diagnosis.set.DeadColumns()
 	if died := m.Now.Dead - m.Was.Dead; died > 0 && len(rows) >= fewestShaped && (float64(died) > manyDead*float64(m.Now.Dims) || m.keptBut(dead, rows)) {
-		m.docket.Bring(Charge{Cause: DeadDims, Rows: outlier.Where(m.Now, (*sketch.Entry).Directed), What: Dead(dead)})
+		m.diagnosis.Add(Finding{Cause: DeadDims, Rows: outlier.Where(m.Now, (*sketch.Entry).FiniteNonZero), What: Dead(dead)})
 	}
-	if habits := outlier.FitHabits(m.Was, m.Was.Directed); !m.Now.Sparse {
-		cut := Cut(m.Now, filter(m.open(), func(i int) bool { now, was := m.Pair(i); return habits.EndsEarly(now) && !habits.EndsEarly(was) }))
-		m.bring(cut.Cause, cut.Rows, cut.What, cut.Detail)
+	if usual := outlier.FitReferenceRange(m.Was, m.Was.FiniteNonZero); !m.Now.Sparse {
+		cut := Cut(m.Now, filter(m.open(), func(i int) bool { now, was := m.Pair(i); return usual.EndsEarly(now) && !usual.EndsEarly(was) }))
+		m.add(cut.Cause, cut.Rows, cut.What, cut.Detail)
 	}
 }
 
@@ -46,7 +46,7 @@ func (m moves) keptBut(columns, rows []int) bool {
 				uu, uv, vv = uu+u*u, uv+u*v, vv+v*v
 			}
 		}
-		return 1 - uv*uv/(uu*vv) - m.AllowedTurn(now, was)
+		return 1 - uv*uv/(uu*vv) - m.AllowedDistance(now, was)
 	}
 	return stats.MedianOf(rows, excess) < 0
 }

@@ -10,22 +10,22 @@ import (
 	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
-// moves brings charges against the rows that moved.
+// moves adds findings about the rows that moved.
 type moves struct {
 	*movement.Comparison
-	docket *Docket
+	diagnosis *Diagnosis
 }
 
-// Certain charges the moved rows that are damaged beyond doubt: empty ones, and those with another id's vector.
-func (d *Docket) Certain(c *movement.Comparison) {
+// Certain blames the moved rows that are damaged beyond doubt: empty ones, and those with another id's vector.
+func (d *Diagnosis) Certain(c *movement.Comparison) {
 	m := moves{c, d}
 	m.emptied()
 	m.wrongIDs()
 }
 
-// Moved charges the rows that moved in some way that has a name. Evidence
+// Moved blames the rows that moved in some way that has a name. Evidence
 // that a single row can give comes first, and then that of the rest together.
-func (d *Docket) Moved(c *movement.Comparison) {
+func (d *Diagnosis) Moved(c *movement.Comparison) {
 	m := moves{c, d}
 	d.moved = c
 	m.emptied()
@@ -46,13 +46,13 @@ func (d *Docket) Moved(c *movement.Comparison) {
 	m.deadDims()
 	for _, rows := range m.bySize(m.open()) {
 		if cause, what := m.shapeOf(rows).cause(); cause != RowsChanged {
-			m.bring(cause, rows, what, m.cosine)
+			m.add(cause, rows, what, m.cosine)
 		}
 	}
 }
 
-// Turned reports whether a row has moved, and more by its direction than by its length.
-func (d *Docket) Turned(i int) bool {
+// Turned reports whether a row has moved, and more by its direction than by its norm.
+func (d *Diagnosis) Turned(i int) bool {
 	if d.moved == nil || !d.moved.IsMoved(i) {
 		return false
 	}
@@ -60,26 +60,26 @@ func (d *Docket) Turned(i int) bool {
 	return m.turn(i) > math.Pow(math.Log(m.Stretch(m.Pair(i))), 2)
 }
 
-// Changed charges the rows that moved in a way that no other cause explains.
-func (d *Docket) Changed(c *movement.Comparison) {
+// Changed blames the rows that moved in a way that no other cause explains.
+func (d *Diagnosis) Changed(c *movement.Comparison) {
 	m := moves{c, d}
-	if rows := filter(m.open(), func(i int) bool { _, was := m.Pair(i); return was.Directed() }); len(rows) > 0 {
-		m.bring(RowsChanged, rows, m.shapeOf(rows).change(), m.cosine)
+	if rows := filter(m.open(), func(i int) bool { _, was := m.Pair(i); return was.FiniteNonZero() }); len(rows) > 0 {
+		m.add(RowsChanged, rows, m.shapeOf(rows).change(), m.cosine)
 	}
 }
 
-func (m moves) open() []int { return m.docket.Open(m.Moved) }
+func (m moves) open() []int { return m.diagnosis.Open(m.Moved) }
 
-func (m moves) bring(cause Cause, rows []int, what string, detail func(int) string) {
-	m.docket.Bring(Charge{Cause: cause, Rows: rows, What: what, Detail: detail, Seen: m.IsJudged}.AmongMatched(m.Matching))
+func (m moves) add(cause Cause, rows []int, what string, detail func(int) string) {
+	m.diagnosis.Add(Finding{Cause: cause, Rows: rows, What: what, Detail: detail, Seen: m.IsJudged}.AmongMatched(m.Matching))
 }
 
-// spread charges the moved rows that show a sign, and with them the rows that
+// spread blames the moved rows that show a sign, and with them the rows that
 // show it and have no earlier vector: new ones, and those that a stored summary lacks.
-func (m moves) spread(c Charge, sign func(*sketch.Entry) bool) {
+func (m moves) spread(c Finding, sign func(*sketch.Entry) bool) {
 	if slices.ContainsFunc(m.open(), func(i int) bool { return sign(m.Now.At(i)) }) {
 		c.Rows = filter(outlier.Where(m.Now, sign), func(i int) bool { return !m.IsStill(i) })
-		m.docket.Bring(c)
+		m.diagnosis.Add(c)
 	}
 }
 
@@ -88,7 +88,7 @@ func (m moves) spread(c Charge, sign func(*sketch.Entry) bool) {
 func (m moves) turn(i int) float64 {
 	now, was := m.Pair(i)
 	var origin sketch.Sketch
-	turn, a, b := now.Sketch.Turn(&was.Sketch), now.Sketch.Turn(&origin), was.Sketch.Turn(&origin)
+	turn, a, b := now.Sketch.SquaredDistance(&was.Sketch), now.Sketch.SquaredDistance(&origin), was.Sketch.SquaredDistance(&origin)
 	if turn > Unrelated && a*b > 0 {
 		return 2 - (a+b-turn)/math.Sqrt(a*b)
 	}
@@ -96,7 +96,7 @@ func (m moves) turn(i int) float64 {
 }
 
 func (m moves) cosine(i int) string {
-	if _, was := m.Pair(i); !was.Directed() {
+	if _, was := m.Pair(i); !was.FiniteNonZero() {
 		return "was all zeros"
 	}
 	return "cosine with its earlier vector is about " + Cosine(m.turn(i))
@@ -117,10 +117,10 @@ func Cosine(turn float64) string {
 
 func (m moves) emptied() {
 	m.spread(NotFinite(nil), func(e *sketch.Entry) bool { return !e.Finite() })
-	m.spread(Zero(nil), func(e *sketch.Entry) bool { return e.Length == 0 })
+	m.spread(Zero(nil), func(e *sketch.Entry) bool { return e.Norm == 0 })
 }
 
-// oneVector charges the rows that have become one vector, and were not one before.
+// oneVector blames the rows that have become one vector, and were not one before.
 func (m moves) oneVector(clumps []outlier.Clump) {
 	for _, c := range clumps {
 		rows := filter(m.open(), func(i int) bool { return c.Holds(m.Now.At(i)) })

@@ -73,10 +73,10 @@ func TestMovesAreDiagnosed(t *testing.T) {
 			now = now.Slice(0, c.first+c.rows, 0, p).(*mat.Dense)
 		}
 		set := counted(t, now)
-		d, moved := NewDocket(set, nil), movement.Compare(sketch.Match(set.Ledger, earlier.Ledger), movement.Options{})
+		d, moved := New(set, nil), movement.Compare(sketch.Match(set.Sketches, earlier.Sketches), movement.Options{})
 		d.Moved(moved)
 		d.Changed(moved)
-		found := d.Findings()
+		found := d.Summaries()
 		if len(found) != 1 || found[0].Cause != c.cause || !strings.Contains(found[0].Note, c.note) {
 			t.Errorf("found %v, want %s: %s", found, c.cause, c.note)
 		}
@@ -97,10 +97,10 @@ func TestTwoFaultsAreToldApartThoughSomeRowsLieBetween(t *testing.T) {
 		floats.AddScaled(now.RawRowView(random+k), 0.2+math.Pow(float64(k)/slight, 4), other.RawRowView(random+k))
 	}
 	set := counted(t, now)
-	d, moved := NewDocket(set, nil), movement.Compare(sketch.Match(set.Ledger, counted(t, was).Ledger), movement.Options{})
+	d, moved := New(set, nil), movement.Compare(sketch.Match(set.Sketches, counted(t, was).Sketches), movement.Options{})
 	d.Moved(moved)
 	d.Changed(moved)
-	if found := d.Findings(); len(found) != 2 || found[0].Cause != Strays || found[1].Cause != RowsChanged || found[1].Rows < slight*9/10 {
+	if found := d.Summaries(); len(found) != 2 || found[0].Cause != Strays || found[1].Cause != RowsChanged || found[1].Rows < slight*9/10 {
 		t.Errorf("found %v", found)
 	}
 }

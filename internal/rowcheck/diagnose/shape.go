@@ -13,7 +13,7 @@ import (
 )
 
 // A shape says how the directions of some rows moved, taken together. With u
-// for those now and v for those before, each is a figure of their sketches.
+// for those now and v for those before, each is a metric of their sketches.
 type shape struct {
 	rows int
 	// turn is the median of ‖u − v‖², and common the share of its mean that is the same for all the rows.
@@ -22,14 +22,14 @@ type shape struct {
 	slope float64
 	// spread is the variance of u over that of v.
 	spread float64
-	// cone is the squared length of the mean of u, less what chance gives. Random vectors have 0.
+	// cone is the squared norm of the mean of u, less what chance gives. Random vectors have 0.
 	cone float64
 	// distances is the correlation between the centred inner products of pairs, now and before, if it is clear of chance.
 	distances float64
 }
 
 const (
-	// shapeRows is enough for every figure to be within a few hundredths.
+	// shapeRows is enough for every metric to be within a few hundredths.
 	shapeRows = 400
 	// fewestShaped is the fewest rows that have a shape.
 	fewestShaped = 8
@@ -50,7 +50,7 @@ const (
 )
 
 func (m moves) shapeOf(rows []int) shape {
-	rows = filter(rows, func(i int) bool { now, was := m.Pair(i); return now.Directed() && was.Directed() })
+	rows = filter(rows, func(i int) bool { now, was := m.Pair(i); return now.FiniteNonZero() && was.FiniteNonZero() })
 	s := shape{rows: len(rows), turn: stats.MedianOf(rows, m.turn)}
 	if len(rows) < fewestShaped {
 		return s
@@ -114,22 +114,22 @@ func (s shape) cause() (Cause, string) {
 	return RowsChanged, ""
 }
 
-// Alien charges new rows that are as far from the earlier ones as random vectors. Those of a model lie in a cone of their own.
-func (d *Docket) Alien(rows []int) {
+// Alien blames new rows that are as far from the earlier ones as random vectors. Those of a model lie in a cone of their own.
+func (d *Diagnosis) Alien(rows []int) {
 	rows = d.Open(rows)
 	n, sum, squares := float64(len(rows)), make([]float64, sketch.Width), 0.0
 	for _, i := range rows {
 		for j := range sum {
-			u := d.set.Ledger.At(i).Sketch.At(j)
+			u := d.set.Sketches.At(i).Sketch.At(j)
 			sum[j], squares = sum[j]+u, squares+u*u
 		}
 	}
-	c := Charge{Cause: Strays, Rows: rows, What: "the row is new or edited, and its vector is as far from every other as a random one"}
+	c := Finding{Cause: Strays, Rows: rows, What: "the row is new or edited, and its vector is as far from every other as a random one"}
 	// The mean cosine of random pairs has a deviation of about 1/4n.
 	if cone := (floats.Dot(sum, sum) - squares) / (n * (n - 1)); cone > leastCone+1/n {
 		c.Cause, c.What = OtherSpace, "the rows are new or edited, and their vectors are like each other, but as far from the earlier rows as random ones"
 	}
-	d.Bring(c)
+	d.Add(c)
 }
 
 // change describes a move that has no other name.

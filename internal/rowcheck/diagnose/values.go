@@ -29,14 +29,14 @@ const (
 	wildDecades = 4
 )
 
-// overflow charges the rows whose earlier values lie past a limit that the present ones stop at.
+// overflow blames the rows whose earlier values lie past a limit that the present ones stop at.
 func (m moves) overflow() {
 	if len(m.open()) == 0 {
 		return
 	}
 	limit := 0.0
 	for i := range m.Now.Len() {
-		if m.Now.Directed(i) {
+		if m.Now.FiniteNonZero(i) {
 			limit = max(limit, m.Now.At(i).Largest())
 		}
 	}
@@ -53,17 +53,17 @@ func (m moves) overflow() {
 	switch {
 	case len(past(pastLimit)) == 0 || float64(len(past(reachesLimit))) < reachedShare*float64(len(rows)):
 	case integer && stats.MedianOf(rows, m.turn) > lostDirection:
-		m.bring(Overflow, rows, wrapped, m.cosine)
+		m.add(Overflow, rows, wrapped, m.cosine)
 	case len(clipped) >= max(fewestClipped, int(clippedShare*float64(len(rows)))):
-		m.bring(Overflow, rows, fmt.Sprintf("values past ±%.3g were clipped", limit), m.cosine)
+		m.add(Overflow, rows, fmt.Sprintf("values past ±%.3g were clipped", limit), m.cosine)
 	case integer:
-		m.bring(Overflow, rows, wrapped, m.cosine)
+		m.add(Overflow, rows, wrapped, m.cosine)
 	}
 }
 
-// coarsened charges the rows that were rounded to too few bits, if they moved no further than that would take them.
+// coarsened blames the rows that were rounded to too few bits, if they moved no further than that would take them.
 func (m moves) coarsened() {
-	rows := filter(m.open(), m.Now.Directed)
+	rows := filter(m.open(), m.Now.FiniteNonZero)
 	signs := filter(rows, func(i int) bool { now, was := m.Pair(i); return crest(now) < signsCrest && crest(was) > notSigns })
 	what := "the values were rounded to too few levels"
 	// A placeholder with one value throughout has that crest factor too.
@@ -74,18 +74,18 @@ func (m moves) coarsened() {
 		return
 	}
 	if turn := stats.MedianOf(rows, m.turn); turn < mostByRounding {
-		m.bring(RowsChanged, rows, what+", at a cosine of about "+Cosine(turn)+"; verify compress says what that costs a search", m.cosine)
+		m.add(RowsChanged, rows, what+", at a cosine of about "+Cosine(turn)+"; verify compress says what that costs a search", m.cosine)
 	}
 }
 
-// lengths charges the rows that kept their direction.
+// lengths blames the rows that kept their direction.
 func (m moves) lengths() {
 	stretch := func(i int) float64 { return m.Stretch(m.Pair(i)) }
 	rows := filter(m.open(), func(i int) bool {
 		now, was := m.Pair(i)
-		// Half of the move or more must be in the length, or any small turn would do.
+		// Half of the move or more must be in the norm, or any small turn would do.
 		longer := math.Log(stretch(i))
-		return was.Directed() && m.turn(i) <= min(m.AllowedTurn(now, was), longer*longer)
+		return was.FiniteNonZero() && m.turn(i) <= min(m.AllowedDistance(now, was), longer*longer)
 	})
 	factors := make([]float64, len(rows))
 	for k, i := range rows {
@@ -95,7 +95,7 @@ func (m moves) lengths() {
 	if span(m.Scale, m.Scale) != "1" {
 		what += fmt.Sprintf(", where the other rows' is %.3g times", m.Scale)
 	}
-	m.bring(Lengths, rows, what, func(i int) string { return fmt.Sprintf("%.3g times its earlier norm", stretch(i)*m.Scale) })
+	m.add(Lengths, rows, what, func(i int) string { return fmt.Sprintf("%.3g times its earlier norm", stretch(i)*m.Scale) })
 }
 
 func span(low, high float64) string {
@@ -107,19 +107,19 @@ func span(low, high float64) string {
 
 // crest returns a dense row's crest factor, its largest value over its root mean square: 1 if
 // only signs are left, √3 for uniform random numbers, and over 2 for 64 Gaussian ones.
-func crest(e *sketch.Entry) float64 { return e.Largest() * math.Sqrt(float64(e.Filled)) / e.Length }
+func crest(e *sketch.Entry) float64 { return e.Largest() * math.Sqrt(float64(e.Filled)) / e.Norm }
 
-// noise charges the rows that have lost their direction, and whose values are not those of any model.
+// noise blames the rows that have lost their direction, and whose values are not those of any model.
 func (m moves) noise() {
 	wild := filter(m.open(), func(i int) bool {
 		now, was := m.Pair(i)
-		return now.Directed() && was.Directed() && m.turn(i) > lostDirection && math.Abs(math.Log10(m.Stretch(now, was))) > wildDecades
+		return now.FiniteNonZero() && was.FiniteNonZero() && m.turn(i) > lostDirection && math.Abs(math.Log10(m.Stretch(now, was))) > wildDecades
 	})
-	m.bring(Strays, wild, "the direction is lost, and the length is off by over 10,000 times, as when bytes are misread", m.cosine)
+	m.add(Strays, wild, "the direction is lost, and the norm is off by over 10,000 times, as when bytes are misread", m.cosine)
 
 	uniform := filter(m.open(), func(i int) bool { return math.Abs(crest(m.Now.At(i))/math.Sqrt(3)-1) < nearUniform })
 	before := stats.MedianOf(uniform, func(i int) float64 { _, was := m.Pair(i); return crest(was) })
 	if s := m.shapeOf(uniform); 2*len(uniform) > len(m.open()) && before > modelCrest && !s.related() && s.distances == 0 && s.spread > collapsedSpread {
-		m.bring(Strays, uniform, "the values are spread evenly, as uniform random numbers are, and unrelated to the earlier ones", m.cosine)
+		m.add(Strays, uniform, "the values are spread evenly, as uniform random numbers are, and unrelated to the earlier ones", m.cosine)
 	}
 }

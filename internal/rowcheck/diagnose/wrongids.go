@@ -25,9 +25,9 @@ const (
 	fewestNear, nearShare = 10, 0.25
 )
 
-// wrongIDs charges the rows that have another id's earlier vector, or whose own is under another id.
+// wrongIDs blames the rows that have another id's earlier vector, or whose own is under another id.
 func (m moves) wrongIDs() {
-	open := filter(m.open(), m.Now.Directed)
+	open := filter(m.open(), m.Now.FiniteNonZero)
 	swaps := map[int]swap{}
 	for k, j := range m.seek(open, false) {
 		if j != sketch.None {
@@ -35,7 +35,7 @@ func (m moves) wrongIDs() {
 		}
 	}
 	// The second search finds what the first cannot: swaps with ids that are new, or that a baseline lacks.
-	rest := filter(open, func(i int) bool { _, found := swaps[i]; _, own := m.Pair(i); return !found && own.Directed() })
+	rest := filter(open, func(i int) bool { _, found := swaps[i]; _, own := m.Pair(i); return !found && own.FiniteNonZero() })
 	held := map[int]swap{}
 	for k, i := range m.seek(rest, true) {
 		if i != sketch.None {
@@ -47,7 +47,7 @@ func (m moves) wrongIDs() {
 		maps.Copy(swaps, held)
 	}
 	rows := slices.Sorted(maps.Keys(swaps))
-	m.bring(WrongIDs, rows, m.shift(rows, swaps), func(i int) string {
+	m.add(WrongIDs, rows, m.shift(rows, swaps), func(i int) string {
 		if s := swaps[i]; s.held {
 			return "its earlier vector is now that of " + name(m.Now, s.other)
 		}
@@ -57,17 +57,17 @@ func (m moves) wrongIDs() {
 
 // seek looks for each of some moved rows among the earlier ones or, if own is set, for its earlier vector among the rows that are not still.
 func (m moves) seek(rows []int, own bool) []int {
-	among, keep := m.Was, m.Was.Directed
+	among, keep := m.Was, m.Was.FiniteNonZero
 	if own {
 		among, keep = m.Now, func(i int) bool { return !m.IsStill(i) }
 	}
 	apart := make([]float64, len(rows))
 	return among.Lookup(len(rows), func(k int) sketch.Probe {
 		now, was := m.Pair(rows[k])
-		p := sketch.Probe{Entry: *now, Within: m.FreeTurn()}
-		if apart[k] = math.Inf(1); was.Directed() {
-			apart[k] = now.Sketch.Turn(&was.Sketch)
-			p.Within = min(m.AllowedTurn(now, was), apart[k])
+		p := sketch.Probe{Entry: *now, Within: m.FreeDistance()}
+		if apart[k] = math.Inf(1); was.FiniteNonZero() {
+			apart[k] = now.Sketch.SquaredDistance(&was.Sketch)
+			p.Within = min(m.AllowedDistance(now, was), apart[k])
 		}
 		if own {
 			p.Entry = *was
@@ -78,7 +78,7 @@ func (m moves) seek(rows []int, own bool) []int {
 		if own {
 			now, was = was, now
 		}
-		return closer*now.Sketch.Turn(&was.Sketch) < apart[k] && !m.HasMoved(now, was)
+		return closer*now.Sketch.SquaredDistance(&was.Sketch) < apart[k] && !m.HasMoved(now, was)
 	})
 }
 
@@ -113,7 +113,7 @@ func (m moves) shift(rows []int, swaps map[int]swap) string {
 }
 
 // name names an entry by its id if that is known, and otherwise by its row.
-func name(l *sketch.Ledger, i int) string {
+func name(l *sketch.Table, i int) string {
 	if id := l.ID(i); id != "" {
 		return "id " + id
 	}

@@ -27,7 +27,7 @@ func Accepted(m *sketch.Matching, o Options, afresh bool) (sketch.Traits, func(r
 	}
 	return traits, func(i int) sketch.Entry {
 		e, j := *m.Now.At(i), m.Earlier(i)
-		if j == sketch.None || !m.Was.Directed(j) {
+		if j == sketch.None || !m.Was.FiniteNonZero(j) {
 			return e
 		}
 		was := m.Was.At(j)
@@ -36,10 +36,10 @@ func Accepted(m *sketch.Matching, o Options, afresh bool) (sketch.Traits, func(r
 			e.Text = e.Text.Unsettled() // To embed this text at last is no damage.
 		}
 		// Without texts, a move that was tolerated is taken for an edit.
-		if afresh || !c.IsJudged(i) || moved && !m.ByText() && e.Directed() {
+		if afresh || !c.IsJudged(i) || moved && !m.ByText() && e.FiniteNonZero() {
 			return e
 		}
-		e.Length, e.Peak, e.Filled, e.Sketch = was.Length*scale, was.Peak, was.Filled, was.Sketch
+		e.Norm, e.Peak, e.Filled, e.Sketch = was.Norm*scale, was.Peak, was.Filled, was.Sketch
 		return e
 	}
 }

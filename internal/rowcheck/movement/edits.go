@@ -20,7 +20,7 @@ func (c *Comparison) Stale() (rows []int) {
 			continue
 		}
 		now, was := c.Now.At(i), c.Was.At(c.Earlier(i))
-		if was.Directed() && c.Gap(now, was) <= min(c.Allowed(now, was), max(noise, leastTurn*square(c.before(was)))) {
+		if was.FiniteNonZero() && c.Gap(now, was) <= min(c.Allowed(now, was), max(noise, leastDistance*square(c.before(was)))) {
 			rows = append(rows, i)
 		}
 	}
@@ -46,7 +46,7 @@ func (c *Comparison) KnownTexts(rows []int) (same, other []Known) {
 	// Boilerplate may be in a great many rows, and a few of them show its vector.
 	const fewRows = 8
 	for j := range c.Was.Len() {
-		if e := c.Was.At(j); e.Text != 0 && e.Directed() {
+		if e := c.Was.At(j); e.Text != 0 && e.FiniteNonZero() {
 			if list, sought := earlier[e.Text]; sought && len(list) < fewRows {
 				earlier[e.Text] = append(list, j)
 			}
@@ -61,7 +61,7 @@ rows:
 				continue rows
 			}
 		}
-		if len(list) > 0 && c.Now.Directed(i) {
+		if len(list) > 0 && c.Now.FiniteNonZero(i) {
 			other = append(other, Known{i, list[0]})
 		}
 	}
@@ -75,14 +75,14 @@ rows:
 func (c *Comparison) textsFixVectors() bool {
 	const sampled, exceptions = 50_000, 0.1
 	first := map[sketch.Text]int{}
-	for _, j := range c.Was.Sample(sampled, c.Was.Directed) {
+	for _, j := range c.Was.Sample(sampled, c.Was.FiniteNonZero) {
 		first[c.Was.At(j).Text] = j
 	}
 	var repeats, differ float64
 	for j := range c.Was.Len() {
-		if k, ok := first[c.Was.At(j).Text]; ok && k != j && c.Was.At(j).Text != 0 && c.Was.Directed(j) {
+		if k, ok := first[c.Was.At(j).Text]; ok && k != j && c.Was.At(j).Text != 0 && c.Was.FiniteNonZero(j) {
 			e := *c.Was.At(j)
-			e.Length *= c.Scale
+			e.Norm *= c.Scale
 			if repeats++; c.HasMoved(&e, c.Was.At(k)) {
 				differ++
 			}

@@ -17,7 +17,7 @@ const (
 	// a cosine of 0.9999 or more. Any row may turn by 2 − 2·0.9995; but where the rows
 	// all point nearly one way, by no more than crowdedShare of their own
 	// spread, down to the least that sketches and bfloat16 need.
-	freeTurn, leastTurn, crowdedShare = 1e-3, 1e-4, 0.02
+	freeDistance, leastDistance, crowdedShare = 1e-3, 1e-4, 0.02
 
 	// coarsestGrid is the most, as a share of Tau, that a grid can explain. Eight bits
 	// with one scale move public sets by under 1%, and four bits by 7% or more.
@@ -47,18 +47,18 @@ const (
 // Fit returns the rule for a matching of two sets of one dimension.
 func Fit(m *sketch.Matching, o Options) Rule {
 	r := Rule{Scale: 1, unit: 1, directions: o.Directions}
-	earlier := m.Was.Sample(fitRows, m.Was.Directed)
+	earlier := m.Was.Sample(fitRows, m.Was.FiniteNonZero)
 	if len(earlier) == 0 {
 		return r
 	}
-	r.unit = stats.MedianOf(earlier, func(j int) float64 { return m.Was.At(j).Length })
-	var gaps, turns []float64
+	r.unit = stats.MedianOf(earlier, func(j int) float64 { return m.Was.At(j).Norm })
+	var gaps, distances []float64
 	for k := 1; k < len(earlier); k++ {
 		e, f := m.Was.At(earlier[k-1]), m.Was.At(earlier[k])
-		gaps, turns = append(gaps, sketch.Gap(e, f, r.before(e), r.before(f))), append(turns, e.Sketch.Turn(&f.Sketch))
+		gaps, distances = append(gaps, sketch.Gap(e, f, r.before(e), r.before(f))), append(distances, e.Sketch.SquaredDistance(&f.Sketch))
 	}
 	r.Tau = stats.Median(gaps)
-	r.relative = max(leastTurn, min(freeTurn, crowdedShare*stats.Median(turns)))
+	r.relative = max(leastDistance, min(freeDistance, crowdedShare*stats.Median(distances)))
 
 	if pairs := samplePairs(m); len(pairs) > 0 {
 		r.Scale = scaleOf(pairs, r.relative)
@@ -73,7 +73,7 @@ type pair struct{ now, was *sketch.Entry }
 func samplePairs(m *sketch.Matching) (pairs []pair) {
 	directed := func(j int) bool {
 		i := m.Later(j)
-		return i != sketch.None && m.Was.Directed(j) && m.Now.Directed(i) && !m.Edited(i)
+		return i != sketch.None && m.Was.FiniteNonZero(j) && m.Now.FiniteNonZero(i) && !m.Edited(i)
 	}
 	for _, j := range m.Was.Sample(fitRows, directed) {
 		pairs = append(pairs, pair{m.Now.At(m.Later(j)), m.Was.At(j)})
@@ -85,11 +85,11 @@ func samplePairs(m *sketch.Matching) (pairs []pair) {
 // direction if some did. It is 1 if some rows are altogether as they were, since it is then the others that
 // changed, however many they are; and if the rows that kept their direction have no factor in common.
 func scaleOf(pairs []pair, free float64) float64 {
-	ratio := func(p pair) float64 { return p.now.Length / p.was.Length }
+	ratio := func(p pair) float64 { return p.now.Norm / p.was.Norm }
 	share := func(list []pair, scale, within float64) float64 {
 		return float64(len(slices.DeleteFunc(slices.Clone(list), func(p pair) bool { return sketch.Gap(p.now, p.was, ratio(p)/scale, 1) > within }))) / float64(len(list))
 	}
-	steady := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return p.now.Sketch.Turn(&p.was.Sketch) > noiseRoom*free })
+	steady := slices.DeleteFunc(slices.Clone(pairs), func(p pair) bool { return p.now.Sketch.SquaredDistance(&p.was.Sketch) > noiseRoom*free })
 	turned := float64(len(steady)) < someRows*float64(len(pairs))
 	if turned {
 		steady = pairs
@@ -136,7 +136,7 @@ func (r *Rule) allowNoise(m *sketch.Matching, pairs []pair, o Options) {
 
 // Options say what counts as a move.
 type Options struct {
-	// Directions compares rows as if each had length 1.
+	// Directions compares rows as if each had norm 1.
 	Directions bool
 	// Outliers counts only the rows that moved far more than the median one, however far that moved.
 	Outliers bool

@@ -21,7 +21,7 @@ const leftBehind = 100
 func (c *Comparison) Left() (rows []int) {
 	var gaps []float64
 	for _, i := range c.Moved {
-		if now, was := c.Pair(i); now.Directed() && was.Directed() && len(gaps) < fitRows {
+		if now, was := c.Pair(i); now.FiniteNonZero() && was.FiniteNonZero() && len(gaps) < fitRows {
 			gaps = append(gaps, c.Gap(now, was))
 		}
 	}
@@ -30,7 +30,7 @@ func (c *Comparison) Left() (rows []int) {
 	}
 	usual := stats.Median(gaps)
 	for i := range c.Now.Len() {
-		if j := c.Earlier(i); j != sketch.None && c.Was.Directed(j) {
+		if j := c.Earlier(i); j != sketch.None && c.Was.FiniteNonZero(j) {
 			if now, was := c.Now.At(i), c.Was.At(j); !c.HasMoved(now, was) && leftBehind*c.Gap(now, was) < usual {
 				rows = append(rows, i)
 			}
@@ -55,7 +55,7 @@ const (
 func Unordered(m *sketch.Matching) (rows []int, judged bool) {
 	var pairs []int
 	for i := range m.Now.Len() {
-		if j := m.Earlier(i); j != sketch.None && m.Now.Directed(i) && m.Was.Directed(j) && !m.Edited(i) {
+		if j := m.Earlier(i); j != sketch.None && m.Now.FiniteNonZero(i) && m.Was.FiniteNonZero(j) && !m.Edited(i) {
 			pairs = append(pairs, i)
 		}
 	}
@@ -81,7 +81,7 @@ func Unordered(m *sketch.Matching) (rows []int, judged bool) {
 }
 
 // stretches divides some entries into about equal parts, by their places in the input.
-func stretches(l *sketch.Ledger, entries []int, count int) [][]int {
+func stretches(l *sketch.Table, entries []int, count int) [][]int {
 	if count == 0 {
 		return nil
 	}

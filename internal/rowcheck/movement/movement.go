@@ -33,7 +33,7 @@ func Compare(m *sketch.Matching, o Options) *Comparison {
 	for i := range m.Now.Len() {
 		if now, was := c.Pair(i); was != nil {
 			if c.Judged++; c.HasMoved(now, was) {
-				if c.Moved = append(c.Moved, i); !was.Directed() && now.Directed() {
+				if c.Moved = append(c.Moved, i); !was.FiniteNonZero() && now.FiniteNonZero() {
 					c.Mended++
 				}
 			}
@@ -72,9 +72,9 @@ func (c *Comparison) InBatch(i int) bool {
 	return found
 }
 
-// UsualTurn returns the change of direction, as 2 − 2·cosine, that the median row may make.
-func (c *Comparison) UsualTurn() float64 {
-	return stats.MedianOf(samplePairs(c.Matching), func(p pair) float64 { return c.AllowedTurn(p.now, p.was) })
+// UsualDistance returns the change of direction, as 2 − 2·cosine, that the median row may make.
+func (c *Comparison) UsualDistance() float64 {
+	return stats.MedianOf(samplePairs(c.Matching), func(p pair) float64 { return c.AllowedDistance(p.now, p.was) })
 }
 
 // IsJudged reports whether a row of Now has an earlier vector to be compared with.

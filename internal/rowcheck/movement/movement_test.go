@@ -13,23 +13,23 @@ import (
 	"example.com/embedverify/internal/testenv"
 )
 
-func ledgerOf(t *testing.T, x mat.Matrix) *sketch.Ledger {
+func sketchesOf(t *testing.T, x mat.Matrix) *sketch.Table {
 	t.Helper()
 	drawn, err := summary.Of(t.Context(), summary.Table{X: x}, summary.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return drawn.Ledger
+	return drawn.Sketches
 }
 
 func TestOnlyWhatRoundingCannotExplainIsAMove(t *testing.T) {
 	const n, p = 300, 100
 	x, noise := testenv.Gaussian(1, n, p), testenv.Gaussian(2, n, p)
-	was := ledgerOf(t, x)
+	was := sketchesOf(t, x)
 	for _, c := range []struct {
 		name    string
 		options Options
-		// Every value has this noise, is scaled, and is rounded if codes is set. Rows 10 and 20 have more noise, or another length.
+		// Every value has this noise, is scaled, and is rounded if codes is set. Rows 10 and 20 have more noise, or another norm.
 		noise, scale, more, stretch float64
 		codes                       bool
 		moved                       int
@@ -58,7 +58,7 @@ func TestOnlyWhatRoundingCannotExplainIsAMove(t *testing.T) {
 			}
 			return c.scale * v
 		}, x)
-		got := Compare(sketch.Match(ledgerOf(t, &now), was), c.options)
+		got := Compare(sketch.Match(sketchesOf(t, &now), was), c.options)
 		if len(got.Moved) != c.moved || c.moved == 2 && !slices.Equal(got.Now.Rows(got.Moved), []int{10, 20}) || got.Judged != n {
 			t.Errorf("%s: %d of %d rows moved, want %d", c.name, len(got.Moved), got.Judged, c.moved)
 		}
@@ -68,10 +68,10 @@ func TestOnlyWhatRoundingCannotExplainIsAMove(t *testing.T) {
 func TestSignsMayFlipButNotLeaveTheirGrid(t *testing.T) {
 	x, noise := testenv.Gaussian(1, 300, 256), testenv.Gaussian(2, 300, 256)
 	x.Apply(func(_, _ int, v float64) float64 { return math.Copysign(1, v) }, x)
-	was := ledgerOf(t, x)
+	was := sketchesOf(t, x)
 	x.Set(10, 0, -x.At(10, 0))
 	floats.AddScaled(x.RawRowView(20), 0.1, noise.RawRowView(20))
-	if got := Compare(sketch.Match(ledgerOf(t, x), was), Options{}); !slices.Equal(got.Now.Rows(got.Moved), []int{20}) {
+	if got := Compare(sketch.Match(sketchesOf(t, x), was), Options{}); !slices.Equal(got.Now.Rows(got.Moved), []int{20}) {
 		t.Errorf("rows %v moved, want only row 20", got.Moved)
 	}
 }

@@ -11,7 +11,7 @@ type Rule struct {
 	// Scale is how many times as long the rows have become.
 	Scale float64
 	// Tau is the median squared distance between the earlier rows.
-	// Like every distance here, it is in units of their median length.
+	// Like every distance here, it is in units of their median norm.
 	Tau float64
 	// Coarsened says that the values now lie on a grid too coarse to pass for rounding.
 	Coarsened bool
@@ -20,16 +20,16 @@ type Rule struct {
 	// codes says that the rows are a few whole numbers, as signs are. Only a row that still is may flip some.
 	codes bool
 	unit  float64
-	// A row may move by the largest of: relative times its squared length, perValue
+	// A row may move by the largest of: relative times its squared norm, perValue
 	// times the number of its values, and absolute.
 	relative, perValue, absolute float64
 }
 
 func square(x float64) float64 { return x * x }
 
-// before and after return the lengths of an earlier and a present row, on one scale.
-func (r *Rule) before(e *sketch.Entry) float64 { return r.length(e.Length / r.unit) }
-func (r *Rule) after(e *sketch.Entry) float64  { return r.length(e.Length / r.Scale / r.unit) }
+// before and after return the norms of an earlier and a present row, on one scale.
+func (r *Rule) before(e *sketch.Entry) float64 { return r.length(e.Norm / r.unit) }
+func (r *Rule) after(e *sketch.Entry) float64  { return r.length(e.Norm / r.Scale / r.unit) }
 
 func (r *Rule) length(x float64) float64 {
 	if r.directions && x > 0 {
@@ -46,17 +46,17 @@ func (r *Rule) Gap(now, was *sketch.Entry) float64 {
 // Allowed returns the largest Gap that is no move.
 func (r *Rule) Allowed(now, was *sketch.Entry) float64 {
 	grid := r.perValue * float64(max(now.Filled, was.Filled))
-	if peak := now.Largest(); r.codes && math.Abs(peak-math.Round(peak)) > now.Length/math.MaxUint16 {
+	if peak := now.Largest(); r.codes && math.Abs(peak-math.Round(peak)) > now.Norm/math.MaxUint16 {
 		grid = 0
 	}
-	if r.directions && was.Directed() {
-		grid /= square(was.Length / r.unit) // a short row is turned further by the same rounding
+	if r.directions && was.FiniteNonZero() {
+		grid /= square(was.Norm / r.unit) // a short row is turned further by the same rounding
 	}
 	return max(r.relative*square(r.before(was)), grid, r.absolute)
 }
 
-// AllowedTurn returns the largest change of direction, as 2 − 2·cosine, that is no move for a row that keeps its length.
-func (r *Rule) AllowedTurn(now, was *sketch.Entry) float64 {
+// AllowedDistance returns the largest change of direction, as 2 − 2·cosine, that is no move for a row that keeps its norm.
+func (r *Rule) AllowedDistance(now, was *sketch.Entry) float64 {
 	return r.Allowed(now, was) / square(r.before(was))
 }
 
@@ -66,7 +66,7 @@ func (r *Rule) HasMoved(now, was *sketch.Entry) bool {
 }
 
 // Stretch returns how many times as long a row has become, Scale aside.
-func (r *Rule) Stretch(now, was *sketch.Entry) float64 { return now.Length / r.Scale / was.Length }
+func (r *Rule) Stretch(now, was *sketch.Entry) float64 { return now.Norm / r.Scale / was.Norm }
 
-// FreeTurn returns the change of direction that is no move for any row.
-func (r *Rule) FreeTurn() float64 { return r.relative }
+// FreeDistance returns the change of direction that is no move for any row.
+func (r *Rule) FreeDistance() float64 { return r.relative }

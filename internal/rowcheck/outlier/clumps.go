@@ -9,7 +9,7 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
-// minRows is the fewest rows that are evidence of a habit, such as one vector or one length.
+// minRows is the fewest rows that are evidence of a pattern, such as one vector or one norm.
 const minRows = 10
 
 const (
@@ -30,7 +30,7 @@ type Clump struct {
 
 // Holds reports whether a row is the clump's vector.
 func (c Clump) Holds(e *sketch.Entry) bool {
-	ratio := e.Length / c.centre.Length
+	ratio := e.Norm / c.centre.Norm
 	first := e.Sketch.At(0) - c.centre.Sketch.At(0) // most rows differ already here
 	return first*first <= 2*c.radius && sketch.Gap(e, c.centre, ratio, 1) <= c.radius
 }
@@ -41,16 +41,16 @@ func (c Clump) About(e *sketch.Entry) Clump { return Clump{e, c.radius} }
 // Scaled returns the clump as it was before every row became scale times as long.
 func (c Clump) Scaled(scale float64) Clump {
 	centre := *c.centre
-	centre.Length /= scale
+	centre.Norm /= scale
 	return c.About(&centre)
 }
 
 // Clumps returns the vectors that recur among the rows that keep accepts, the
 // commonest first. They are sought in a sample, which holds a vector of 1% of
 // the rows twenty times, and under three times once in two million.
-func Clumps(l *sketch.Ledger, keep func(i int) bool) []Clump {
+func Clumps(l *sketch.Table, keep func(i int) bool) []Clump {
 	var rows []*sketch.Entry
-	for _, i := range l.Sample(fitRows, func(i int) bool { return l.Directed(i) && keep(i) }) {
+	for _, i := range l.Sample(fitRows, func(i int) bool { return l.FiniteNonZero(i) && keep(i) }) {
 		rows = append(rows, new(*l.At(i)))
 	}
 	type counted struct {
@@ -80,20 +80,20 @@ func Clumps(l *sketch.Ledger, keep func(i int) bool) []Clump {
 	return clumps
 }
 
-// sameVector returns the squared distance, relative to their length, within which two rows are one vector.
-func sameVector(l *sketch.Ledger) float64 {
-	var turns []float64
-	rows := l.Sample(fitRows, l.Directed)
+// sameVector returns the squared distance, relative to their norm, within which two rows are one vector.
+func sameVector(l *sketch.Table) float64 {
+	var distances []float64
+	rows := l.Sample(fitRows, l.FiniteNonZero)
 	for k := 1; k < len(rows); k++ {
-		turns = append(turns, l.At(rows[k-1]).Sketch.Turn(&l.At(rows[k]).Sketch))
+		distances = append(distances, l.At(rows[k-1]).Sketch.SquaredDistance(&l.At(rows[k]).Sketch))
 	}
-	return max(narrowestClump, min(widestClump, clumpShare*stats.Quantile(turns, spreadQuantile)))
+	return max(narrowestClump, min(widestClump, clumpShare*stats.Quantile(distances, spreadQuantile)))
 }
 
 // Commonest returns the rows of each vector that at least ten hold, the commonest
 // first. The sample's order may be a little off, so ask for a few more than are wanted.
-func Commonest(l *sketch.Ledger, most int) (shared [][]int) {
-	clumps := Clumps(l, l.Directed)
+func Commonest(l *sketch.Table, most int) (shared [][]int) {
+	clumps := Clumps(l, l.FiniteNonZero)
 	for _, c := range clumps[:min(most, len(clumps))] {
 		if held := Where(l, c.Holds); len(held) >= minRows {
 			shared = append(shared, held)
@@ -104,11 +104,11 @@ func Commonest(l *sketch.Ledger, most int) (shared [][]int) {
 }
 
 // Repeats returns, for each of some rows, another that has its vector up to rounding and that keep accepts, or [sketch.None].
-func Repeats(l *sketch.Ledger, rows []int, keep func(k int, row *sketch.Entry, other int) bool) []int {
+func Repeats(l *sketch.Table, rows []int, keep func(k int, row *sketch.Entry, other int) bool) []int {
 	// Two embeddings of one text each have their noise, and a sketch may show it as half as large again.
 	const room = 3
 	radius := room * sameVector(l)
-	return l.Lookup(len(rows), func(k int) sketch.Probe { return sketch.Probe{Entry: *l.At(rows[k]), Within: radius} }, l.Directed,
+	return l.Lookup(len(rows), func(k int) sketch.Probe { return sketch.Probe{Entry: *l.At(rows[k]), Within: radius} }, l.FiniteNonZero,
 		func(k int, p *sketch.Probe, other int) bool {
 			return other != rows[k] && Clump{&p.Entry, radius}.Holds(l.At(other)) && keep(k, &p.Entry, other)
 		})

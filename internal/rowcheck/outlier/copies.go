@@ -19,7 +19,7 @@ import (
 // Copies is what a search for the near-copies of some rows, among all the rows, found.
 type Copies struct {
 	// Probed lists the rows that were looked up, and Of gives the lowest row that
-	// is a near-copy of each, or [ledger.None].
+	// is a near-copy of each, or [sketch.None].
 	Probed, Of []int
 	// Close lists the probed rows whose nearest copy is as close as a second embedding of one text would be.
 	Close []int
@@ -36,9 +36,9 @@ func (c Copies) Count() int {
 // FindCopies looks up as many rows as make about the given number of pairs, but
 // at least 256. Rows are near-copies as in package nearcopy, by the directions
 // of their sketches and the neighbours of the row that is looked up.
-func FindCopies(ctx context.Context, l *sketch.Ledger, pairs int) (Copies, error) {
+func FindCopies(ctx context.Context, l *sketch.Table, pairs int) (Copies, error) {
 	const batch = 128
-	c := Copies{Probed: l.Sample(max(256, pairs/max(1, l.Len())), l.Directed)}
+	c := Copies{Probed: l.Sample(max(256, pairs/max(1, l.Len())), l.FiniteNonZero)}
 	near := slices.Repeat([]neighbours{{K: nearcopy.Neighbour}}, len(c.Probed))
 	err := parallel.For(ctx, (len(near)+batch-1)/batch, func(_, b int) error {
 		from, to := b*batch, min(len(near), (b+1)*batch)
@@ -80,7 +80,7 @@ const sameDistance = 1e-6
 type neighbours = topk.List[struct{}]
 
 // firstWithin returns the first in the input of the neighbours that are within a squared distance.
-func firstWithin(l *sketch.Ledger, n neighbours, reach float64) int {
+func firstWithin(l *sketch.Table, n neighbours, reach float64) int {
 	first := sketch.None
 	for _, other := range n.Entries {
 		if -other.Score < max(reach, sameDistance) && (first == sketch.None || l.At(other.Row).Row < l.At(first).Row) {
@@ -91,7 +91,7 @@ func firstWithin(l *sketch.Ledger, n neighbours, reach float64) int {
 }
 
 // meanDistance returns τ, the mean squared distance between the sketches of some rows.
-func meanDistance(l *sketch.Ledger, rows []int) float64 {
+func meanDistance(l *sketch.Table, rows []int) float64 {
 	var squares float64
 	mean, row := make([]float64, sketch.Width), make([]float64, sketch.Width)
 	for _, i := range rows {
@@ -102,9 +102,9 @@ func meanDistance(l *sketch.Ledger, rows []int) float64 {
 }
 
 // findNeighbours finds the nearest of some rows among all, a block at a time.
-// With a last column for the squared lengths, one product gives ‖y‖² − 2xᵀy. It is
+// With a last column for the squared norms, one product gives ‖y‖² − 2xᵀy. It is
 // exact, since sketches are small integers, so ties fall alike on every processor.
-func findNeighbours(ctx context.Context, l *sketch.Ledger, rows []int, near []neighbours) error {
+func findNeighbours(ctx context.Context, l *sketch.Table, rows []int, near []neighbours) error {
 	const side = 256
 	probes, own := mat.NewDense(len(rows), sketch.Width+1, nil), make([]float64, len(rows))
 	for k, i := range rows {
@@ -116,7 +116,7 @@ func findNeighbours(ctx context.Context, l *sketch.Ledger, rows []int, near []ne
 	for from := 0; from < l.Len() && ctx.Err() == nil; from += side {
 		var held []int
 		for j := from; j < min(from+side, l.Len()); j++ {
-			if l.Directed(j) {
+			if l.FiniteNonZero(j) {
 				block.Set(len(held), sketch.Width, spell(block.RawRowView(len(held)), l.At(j), 1))
 				held = append(held, j)
 			}
@@ -136,7 +136,7 @@ func findNeighbours(ctx context.Context, l *sketch.Ledger, rows []int, near []ne
 	return ctx.Err()
 }
 
-// spell writes a multiple of an entry's sketch to dst, and returns the sketch's squared length.
+// spell writes a multiple of an entry's sketch to dst, and returns the sketch's squared norm.
 func spell(dst []float64, e *sketch.Entry, times float64) (square float64) {
 	for k := range sketch.Width {
 		v := e.Sketch.At(k)

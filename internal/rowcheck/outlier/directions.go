@@ -7,10 +7,10 @@ import (
 	"example.com/embedverify/internal/linalg"
 )
 
-// A direction is a row and its length. It shares the row's memory, as a sample of wide rows may fill half a machine.
+// A direction is a row and its norm. It shares the row's memory, as a sample of wide rows may fill half a machine.
 type direction struct {
-	Row    []float64
-	Length float64
+	Row  []float64
+	Norm float64
 }
 
 func directionsOf(rows [][]float64) []direction {
@@ -44,7 +44,7 @@ func strip(buffer *linalg.Buffer, rows []direction, from int) *mat.Dense {
 	for i, d := range rows {
 		unit := units.RawRowView(i)
 		for j, v := range d.Row[from:][:width] {
-			unit[j] = v / d.Length
+			unit[j] = v / d.Norm
 		}
 	}
 	return units

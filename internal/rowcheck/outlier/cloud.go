@@ -27,16 +27,16 @@ const (
 //
 // A random direction in p dimensions has cosines of deviation 1/√p with any rows:
 // the largest of thousands is about 4/√p, and their mean square 1/p. Embeddings
-// lie in a cone, so theirs are larger. A stray is no closer to the rows than chance, by both figures.
+// lie in a cone, so theirs are larger. An outlier is no closer to the rows than chance, by both metrics.
 type Cloud struct {
-	// Strays lists the rows of the sample that are strays.
-	Strays []int
+	// Outliers lists the rows of the sample that are outliers.
+	Outliers []int
 	// Fringe counts the others that are within one and a half times the limit on the
-	// largest cosine. If there are many, the strays are only the end of a tail.
+	// largest cosine. If there are many, the outliers are only the end of a tail.
 	Fringe int
 
 	rows []direction
-	// A stray's largest cosine is under nearest, and its mean squared cosine under energy.
+	// An outlier's largest cosine is under nearest, and its mean squared cosine under energy.
 	nearest, energy float64
 }
 
@@ -52,8 +52,8 @@ func NewCloud(rows [][]float64) *Cloud {
 	c.nearest = min(chanceCosine/math.Sqrt(float64(p)), nearestShare*stats.Quantile(slices.Clone(nearest), usualQuantile))
 	c.energy = energyShare * stats.Quantile(slices.Clone(energy), usualQuantile)
 	for i := range n {
-		if c.stray(nearest[i], energy[i]) {
-			c.Strays = append(c.Strays, i)
+		if c.isOutlier(nearest[i], energy[i]) {
+			c.Outliers = append(c.Outliers, i)
 		} else if nearest[i] < fringeWidth*c.nearest {
 			c.Fringe++
 		}
@@ -61,10 +61,12 @@ func NewCloud(rows [][]float64) *Cloud {
 	return c
 }
 
-func (c *Cloud) stray(nearest, energy float64) bool { return nearest < c.nearest && energy < c.energy }
+func (c *Cloud) isOutlier(nearest, energy float64) bool {
+	return nearest < c.nearest && energy < c.energy
+}
 
 // closeness passes over the row itself and its copies up to rounding. If many rows
-// were one vector, they would set what is usual, and all the others would seem strays.
+// were one vector, they would set what is usual, and all the others would seem outliers.
 func closeness(cosines []float64) (nearest, energy float64) {
 	const same = 0.9999
 	for _, c := range cosines {
@@ -75,8 +77,8 @@ func closeness(cosines []float64) (nearest, energy float64) {
 	return nearest, energy / float64(len(cosines))
 }
 
-// Among lists the strays among some rows.
-func (c *Cloud) Among(x mat.Matrix) (strays []int) {
+// Among lists the outliers among some rows.
+func (c *Cloud) Among(x mat.Matrix) (outliers []int) {
 	all := directionsOf(rowsOf(x))
 	first := cosinesBetween(all, c.rows[:min(len(c.rows), firstRows)])
 	var suspects []direction
@@ -91,14 +93,14 @@ func (c *Cloud) Among(x mat.Matrix) (strays []int) {
 	}
 	cosines := cosinesBetween(suspects, c.rows)
 	for k, i := range numbers {
-		if c.stray(closeness(cosines.RawRowView(k))) {
-			strays = append(strays, i)
+		if c.isOutlier(closeness(cosines.RawRowView(k))) {
+			outliers = append(outliers, i)
 		}
 	}
-	return strays
+	return outliers
 }
 
-// Power returns the share of random vectors that would be found to be strays.
+// Power returns the share of random vectors that would be found to be outliers.
 func (c *Cloud) Power(rng *rand.Rand) float64 {
 	const trials = 100
 	random := mat.NewDense(trials, len(c.rows[0].Row), nil)

@@ -27,13 +27,13 @@ func cone() *mat.Dense {
 	return x
 }
 
-func ledgerOf(t *testing.T, x mat.Matrix) *sketch.Ledger {
+func sketchesOf(t *testing.T, x mat.Matrix) *sketch.Table {
 	t.Helper()
 	drawn, err := summary.Of(t.Context(), summary.Table{X: x}, summary.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return drawn.Ledger
+	return drawn.Sketches
 }
 
 func TestOddLengths(t *testing.T) {
@@ -45,7 +45,7 @@ func TestOddLengths(t *testing.T) {
 		{"equal, one 4% off", 0, 1.04, nil}, {"equal, one 6% off", 0, 0.94, []int{7}},
 		{"varied, one 10 times", 0.3, 10, nil}, {"varied, one 100 times", 0.3, 100, []int{7}},
 	} {
-		x, rng := cone(), seed.Rand(1, "lengths")
+		x, rng := cone(), seed.Rand(1, "norms")
 		for i := range rows {
 			factor := math.Exp(c.spread * rng.NormFloat64())
 			if i == 7 {
@@ -53,8 +53,8 @@ func TestOddLengths(t *testing.T) {
 			}
 			floats.Scale(factor, x.RawRowView(i))
 		}
-		l := ledgerOf(t, x)
-		if got := l.Rows(Where(l, FitLengths(l).Odd)); !slices.Equal(got, c.odd) {
+		l := sketchesOf(t, x)
+		if got := l.Rows(Where(l, FitNorms(l).Odd)); !slices.Equal(got, c.odd) {
 			t.Errorf("%s: rows %v are odd", c.name, got)
 		}
 	}
@@ -71,17 +71,17 @@ func copied(count int, source func(k int) int, noise float64) *mat.Dense {
 
 func TestOneVectorIsFoundUpToRounding(t *testing.T) {
 	first := func(int) int { return 0 }
-	if got := Commonest(ledgerOf(t, copied(19, first, 1e-4)), 5); len(got) != 1 || len(got[0]) != 20 {
+	if got := Commonest(sketchesOf(t, copied(19, first, 1e-4)), 5); len(got) != 1 || len(got[0]) != 20 {
 		t.Errorf("found %v", got)
 	}
-	if got := Commonest(ledgerOf(t, copied(19, first, 1e-2)), 5); len(got) > 0 {
+	if got := Commonest(sketchesOf(t, copied(19, first, 1e-2)), 5); len(got) > 0 {
 		t.Errorf("paraphrases are one vector: %v", got)
 	}
 }
 
 func TestNearCopiesAreFound(t *testing.T) {
 	const count = 50
-	l := ledgerOf(t, copied(count, func(k int) int { return k }, 1e-2))
+	l := sketchesOf(t, copied(count, func(k int) int { return k }, 1e-2))
 	got, err := FindCopies(t.Context(), l, rows*rows)
 	if err != nil || len(got.Probed) != rows || got.Chance > 0.02 {
 		t.Fatalf("%d rows, chance %g, error %v", len(got.Probed), got.Chance, err)
@@ -100,11 +100,11 @@ func TestStraysStandOutOnlyFromACone(t *testing.T) {
 	x, random := cone(), testenv.Gaussian(2, rows, dims)
 	x.SetRow(3, random.RawRowView(0))
 	x.SetRow(9, random.RawRowView(1))
-	if c := NewCloud(rowsOf(x)); !slices.Equal(c.Strays, []int{3, 9}) || c.Power(seed.Rand(1, "power")) < 0.9 || len(c.Among(cone())) > 0 {
-		t.Errorf("in a cone, rows %v are strays", c.Strays)
+	if c := NewCloud(rowsOf(x)); !slices.Equal(c.Outliers, []int{3, 9}) || c.Power(seed.Rand(1, "power")) < 0.9 || len(c.Among(cone())) > 0 {
+		t.Errorf("in a cone, rows %v are outliers", c.Outliers)
 	}
-	if c := NewCloud(rowsOf(random)); len(c.Strays) > 0 || c.Power(seed.Rand(1, "power")) > 0.1 {
-		t.Errorf("among random rows, %v are strays", c.Strays)
+	if c := NewCloud(rowsOf(random)); len(c.Outliers) > 0 || c.Power(seed.Rand(1, "power")) > 0.1 {
+		t.Errorf("among random rows, %v are outliers", c.Outliers)
 	}
 }
 

@@ -18,8 +18,8 @@ const (
 	oddNorm = 3
 )
 
-// Habits are the bounds within which some sound rows keep. Other rows of the same model keep within them too.
-type Habits struct {
+// ReferenceRange are the bounds within which some sound rows keep. Other rows of the same model keep within them too.
+type ReferenceRange struct {
 	Shortest, Longest float64
 	// end is well under the number of values that nearly every row fills. Rows that are mostly zeros end in some by nature.
 	end float64
@@ -28,14 +28,14 @@ type Habits struct {
 	rim  float64
 }
 
-// FitHabits returns the habits of the rows that have a direction, and that keep accepts.
-func FitHabits(l *sketch.Ledger, keep func(i int) bool) Habits {
-	var h Habits
-	var lengths, ends, along []float64
-	rows := l.Sample(fitRows, func(i int) bool { return l.Directed(i) && keep(i) })
+// FitReferenceRange returns the usual of the rows that have a direction, and that keep accepts.
+func FitReferenceRange(l *sketch.Table, keep func(i int) bool) ReferenceRange {
+	var h ReferenceRange
+	var norms, ends, along []float64
+	rows := l.Sample(fitRows, func(i int) bool { return l.FiniteNonZero(i) && keep(i) })
 	for _, i := range rows {
 		e := l.At(i)
-		lengths, ends = append(lengths, e.Length), append(ends, float64(e.Filled))
+		norms, ends = append(norms, e.Norm), append(ends, float64(e.Filled))
 		for k := range h.axis {
 			h.axis[k] += e.Sketch.At(k)
 		}
@@ -43,38 +43,42 @@ func FitHabits(l *sketch.Ledger, keep func(i int) bool) Habits {
 	for _, i := range rows {
 		along = append(along, h.along(l.At(i)))
 	}
-	h.Shortest, h.Longest, h.rim = stats.Quantile(lengths, 0), stats.Quantile(lengths, 1), stats.Quantile(along, rimShare)
+	h.Shortest, h.Longest, h.rim = stats.Quantile(norms, 0), stats.Quantile(norms, 1), stats.Quantile(along, rimShare)
 	if !l.Sparse {
 		h.end = endShare*stats.Quantile(ends, shortShare) - endSlack
 	}
 	return h
 }
 
-func (h *Habits) along(e *sketch.Entry) float64 {
+func (h *ReferenceRange) along(e *sketch.Entry) float64 {
 	var sketch [sketch.Width]float64
 	spell(sketch[:], e, 1)
 	return floats.Dot(sketch[:], h.axis[:])
 }
 
-// OddLength reports whether a row is three times too long or too short, or was normalised where the others were not.
-func (h *Habits) OddLength(e *sketch.Entry) bool {
-	normalised := math.Abs(e.Length-1) < sameLength && h.OutOfRange(e)
-	return e.Directed() && (normalised || e.Length > oddNorm*h.Longest || oddNorm*e.Length < h.Shortest)
+// OddNorm reports whether a row is three times too long or too short, or was normalised where the others were not.
+func (h *ReferenceRange) OddNorm(e *sketch.Entry) bool {
+	normalised := math.Abs(e.Norm-1) < sameNorm && h.OutOfRange(e)
+	return e.FiniteNonZero() && (normalised || e.Norm > oddNorm*h.Longest || oddNorm*e.Norm < h.Shortest)
 }
 
 // OutOfRange reports whether a row is longer or shorter than any of the others, by more than rounding.
-func (h *Habits) OutOfRange(e *sketch.Entry) bool {
-	return e.Directed() && (e.Length > (1+otherLength)*h.Longest || (1+otherLength)*e.Length < h.Shortest)
+func (h *ReferenceRange) OutOfRange(e *sketch.Entry) bool {
+	return e.FiniteNonZero() && (e.Norm > (1+otherNorm)*h.Longest || (1+otherNorm)*e.Norm < h.Shortest)
 }
 
 // EndsEarly reports whether a dense row ends in more zeros than the others do.
-func (h *Habits) EndsEarly(e *sketch.Entry) bool { return e.Directed() && float64(e.Filled) <= h.end }
+func (h *ReferenceRange) EndsEarly(e *sketch.Entry) bool {
+	return e.FiniteNonZero() && float64(e.Filled) <= h.end
+}
 
 // Outside reports whether a row's sketch lies outside the cone of the others. It is a hint, which a [Cloud] can confirm.
-func (h *Habits) Outside(e *sketch.Entry) bool { return e.Directed() && h.along(e) < h.rim }
+func (h *ReferenceRange) Outside(e *sketch.Entry) bool {
+	return e.FiniteNonZero() && h.along(e) < h.rim
+}
 
 // HasCone reports whether nearly every random direction lies outside the rows' cone.
-func (h *Habits) HasCone() bool {
+func (h *ReferenceRange) HasCone() bool {
 	const deviations = 1.64 // of a random sketch along the axis, which 95 in 100 stay under
 	return h.rim > deviations*floats.Norm(h.axis[:], 2)/math.Sqrt(sketch.Width)
 }

@@ -57,7 +57,7 @@ func (r Row) Clone() Row {
 	return r
 }
 
-// Norm returns the row's length, which is NaN if any value is not finite.
+// Norm returns the row's Euclidean norm, which is NaN if any value is not finite.
 func (r Row) Norm() float64 {
 	if square := linalg.Dot(r.Values, r.Values); square > 1e-280 && square < 1e280 {
 		return math.Sqrt(square)
@@ -68,10 +68,10 @@ func (r Row) Norm() float64 {
 	return min(floats.Norm(r.Values, 2), math.MaxFloat64)
 }
 
-// A Census counts and samples the rows that it is given, which must all have
+// A Builder counts and samples the rows that it is given, which must all have
 // one width and be all dense or all sparse. Beyond the sample, it keeps a hash
-// and an entry in the ledger for every row, on disk if they are many.
-type Census struct {
+// and a sketch for every row, on disk if they are many.
+type Builder struct {
 	sum       Summary
 	salt      uint64
 	sparse    bool
@@ -89,18 +89,18 @@ type Census struct {
 	options  Options
 }
 
-// New returns an empty census.
-func New(o Options) *Census {
+// New returns an empty builder.
+func New(o Options) *Builder {
 	o.Sample = cmp.Or(o.Sample, DefaultSample)
-	return &Census{
-		sum: Summary{Norms: Norms{Min: math.Inf(1)}, Ledger: &sketch.Ledger{}}, salt: seed.Derive(o.Seed, "census"), options: o,
+	return &Builder{
+		sum: Summary{Norms: Norms{Min: math.Inf(1)}, Sketches: &sketch.Table{}}, salt: seed.Derive(o.Seed, "census"), options: o,
 		classOf: map[string]int{}, pool: pool{K: 2 * o.Sample}, wanted: newWanted(o.Wanted),
 	}
 }
 
 // addNull counts a record that has no vector.
-func (c *Census) addNull(r Row, text sketch.Text) {
-	c.sum.Ledger.Add(nil, nil, math.NaN(), text, r.ID, r.Group)
+func (c *Builder) addNull(r Row, text sketch.Text) {
+	c.sum.Sketches.Add(nil, nil, math.NaN(), text, r.ID, r.Group)
 	c.sum.NonFinite.add(c.sum.Records())
 	c.sum.Nulls++
 	c.digest = c.digest*digestBase + 1
@@ -108,10 +108,10 @@ func (c *Census) addNull(r Row, text sketch.Text) {
 
 // Add counts a row, which is null if it has no width. An empty label means that
 // it has none. Add keeps no reference to r.
-func (c *Census) Add(r Row, label string) { c.AddGauged(r, c.Gauge(r), label) }
+func (c *Builder) Add(r Row, label string) { c.AddGauged(r, c.Gauge(r), label) }
 
-// AddGauged is [Census.Add] for a row that has been measured.
-func (c *Census) AddGauged(r Row, g Gauge, label string) {
+// AddGauged is [Builder.Add] for a row that has been measured.
+func (c *Builder) AddGauged(r Row, g Gauge, label string) {
 	if r.Width() == 0 {
 		c.addNull(r, g.text)
 		return
@@ -125,7 +125,7 @@ func (c *Census) AddGauged(r Row, g Gauge, label string) {
 	class := c.class(label)
 	c.classes[class].rows++
 
-	s.Ledger.Add(r.Values, r.Index, norm, g.text, r.ID, r.Group)
+	s.Sketches.Add(r.Values, r.Index, norm, g.text, r.ID, r.Group)
 	if math.IsNaN(norm) {
 		s.NonFinite.add(at)
 		return
@@ -154,7 +154,7 @@ func (c *Census) AddGauged(r Row, g Gauge, label string) {
 }
 
 // key places a row in the seed's random order.
-func (c *Census) key(hash uint64) uint64 { return mix(hash ^ c.salt) }
+func (c *Builder) key(hash uint64) uint64 { return mix(hash ^ c.salt) }
 
 func head(r Row) []float64 {
 	first := make([]float64, min(5, r.Width()))

@@ -22,10 +22,10 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-var sameLedger = cmp.Transformer("Store", (*sketch.Ledger).Store)
+var sameSketches = cmp.Transformer("Store", (*sketch.Table).Store)
 
-// count takes the census of rows, of which a nil one is null.
-func count(o Options, rows [][]float64, labels []string) *Census {
+// count takes the summary of rows, of which a nil one is null.
+func count(o Options, rows [][]float64, labels []string) *Builder {
 	c := New(o)
 	for i, row := range rows {
 		if row == nil {
@@ -54,9 +54,9 @@ func TestFaultsAreCountedAndNamed(t *testing.T) {
 		Rows: 8, Nulls: 1, Dims: 2, Usable: 2, Sum: 16, Head: []float64{3, 4}, Norms: Norms{0, 2, 5},
 		NonFinite: Offenders{3, []int{2, 3, 7}}, Zero: Offenders{2, []int{1, 8}}, Repeats: Offenders{2, []int{4, 6}},
 		Labels: map[string]int{"a": 3, "b": 4}, Unlabelled: 1, Index: []int{0, 5}, Variance: []float64{2.25, 2.25},
-		Fingerprint: got.Fingerprint, Ledger: got.Ledger, Drawing: Options{Sample: DefaultSample},
+		Fingerprint: got.Fingerprint, Sketches: got.Sketches, Drawing: Options{Sample: DefaultSample},
 	}
-	if diff := cmp.Diff(want, got.Summary, sameLedger); diff != "" || !slices.Equal(got.Classes, []string{"a", ""}) {
+	if diff := cmp.Diff(want, got.Summary, sameSketches); diff != "" || !slices.Equal(got.Classes, []string{"a", ""}) {
 		t.Errorf("classes %q\n%s", got.Classes, diff)
 	}
 }
@@ -68,10 +68,10 @@ func TestExtremeScalesAreNeitherZeroNorInfinite(t *testing.T) {
 	}
 }
 
-// sent returns a census as another process would receive it.
-func sent(t *rapid.T, c *Census) *Census {
+// sent returns a builder as another process would receive it.
+func sent(t *rapid.T, c *Builder) *Builder {
 	data, err := c.MarshalBinary()
-	got := new(Census)
+	got := new(Builder)
 	if err := errors.Join(err, got.UnmarshalBinary(data)); err != nil {
 		t.Fatal(err)
 	}
@@ -112,7 +112,7 @@ func TestShardsMergeToTheWhole(t *testing.T) {
 		if want.Sketch != nil && !mat.EqualApprox(got.Sketch, want.Sketch, 1e-8) {
 			t.Error("the sketches differ")
 		}
-		if diff := cmp.Diff(want, got, sameLedger, cmpopts.EquateApprox(1e-9, 1e-9), cmpopts.IgnoreFields(Summary{}, "Sketch")); diff != "" {
+		if diff := cmp.Diff(want, got, sameSketches, cmpopts.EquateApprox(1e-9, 1e-9), cmpopts.IgnoreFields(Summary{}, "Sketch")); diff != "" {
 			t.Error(diff)
 		}
 	})
@@ -229,7 +229,7 @@ func TestSparseAgreesWithDense(t *testing.T) {
 	if errSparse != nil || errDense != nil {
 		t.Fatal(errSparse, errDense)
 	}
-	if diff := cmp.Diff(want.Summary, got.Summary, cmpopts.EquateApprox(1e-12, 1e-12), cmpopts.IgnoreFields(Summary{}, "Fingerprint", "Ledger", "Again", "Pick")); diff != "" {
+	if diff := cmp.Diff(want.Summary, got.Summary, cmpopts.EquateApprox(1e-12, 1e-12), cmpopts.IgnoreFields(Summary{}, "Fingerprint", "Sketches", "Again", "Pick")); diff != "" {
 		t.Error(diff)
 	}
 	if _, sparse := got.X().(mat.RowNonZeroDoer); !sparse || !mat.Equal(got.X(), want.X()) || got.Usable != 48 {

@@ -7,25 +7,25 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
-// NotFinite is the charge against rows that are null or not finite.
-func NotFinite(rows []int) Charge {
-	return Charge{Cause: NonFinite, Rows: rows, What: "the vector is null or not finite"}
+// NotFinite is the finding about rows that are null or not finite.
+func NotFinite(rows []int) Finding {
+	return Finding{Cause: NonFinite, Rows: rows, What: "the vector is null or not finite"}
 }
 
-// Zero is the charge against rows that are all zeros.
-func Zero(rows []int) Charge {
-	return Charge{Cause: ZeroRows, Rows: rows, What: "the vector is all zeros"}
+// Zero is the finding about rows that are all zeros.
+func Zero(rows []int) Finding {
+	return Finding{Cause: ZeroRows, Rows: rows, What: "the vector is all zeros"}
 }
 
-// Shared is the charge against rows that hold one vector.
-func Shared(rows []int) Charge {
-	return Charge{Cause: OneVector, Rows: rows, What: "one vector, up to rounding, stands for many inputs"}
+// Shared is the finding about rows that hold one vector.
+func Shared(rows []int) Finding {
+	return Finding{Cause: OneVector, Rows: rows, What: "one vector, up to rounding, stands for many inputs"}
 }
 
-// Cut is the charge against dense rows that end in zeros.
-func Cut(l *sketch.Ledger, rows []int) Charge {
+// Cut is the finding about dense rows that end in zeros.
+func Cut(l *sketch.Table, rows []int) Finding {
 	end := func(i int) float64 { return float64(l.At(i).Filled) }
-	return Charge{
+	return Finding{
 		Cause: DeadDims, Rows: rows, What: sprintf("the values from dimension %.0f on are 0", stats.MedianOf(rows, end)),
 		Detail: func(i int) string { return fmt.Sprintf("0 from dimension %.0f on", end(i)) },
 	}
@@ -43,8 +43,8 @@ func Dead(columns []int) string {
 	return sprintf("nothing varies in %d of the dimensions from %d to %d (counting from 0)", len(columns), first, last)
 }
 
-// A Charge puts some rows down to a cause.
-type Charge struct {
+// A Finding puts some rows down to a cause.
+type Finding struct {
 	Cause Cause
 	// Rows are rising.
 	Rows []int
@@ -61,8 +61,8 @@ type Charge struct {
 	tolerated bool
 }
 
-// AmongMatched returns the charge as one that rests on earlier rows, of which a baseline holds only a sample.
-func (c Charge) AmongMatched(m *sketch.Matching) Charge {
+// AmongMatched returns the finding as one that rests on earlier rows, of which a baseline holds only a sample.
+func (c Finding) AmongMatched(m *sketch.Matching) Finding {
 	if !m.Was.Whole() {
 		c.Seen, c.Partial = m.Covers, "a --history lists them all"
 	}

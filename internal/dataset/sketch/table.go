@@ -10,18 +10,18 @@ import (
 	"example.com/embedverify/internal/dataset/spill"
 )
 
-// A Ledger has an entry for each record of a set or, if it was read from a baseline, for some of them.
+// A Table has an entry for each record of a set or, if it was read from a baseline, for some of them.
 //
 // Entries are numbered by rising key, which is a random order: the first few are a uniform sample, and two
-// ledgers are joined by a merge. Most of a long ledger lies on disk, so it is best read in that order.
-// Its zero value is ready for [Ledger.Add]; it must be sealed before it is read.
-type Ledger struct {
+// tables are joined by a merge. Most of a long table lies on disk, so it is best read in that order.
+// Its zero value is ready for [Table.Add]; it must be sealed before it is read.
+type Table struct {
 	Traits
 	// Named says that some row has an id, and Grouped that some has a group.
 	Named, Grouped bool
 
 	entries spill.Table[Entry]
-	// unsorted holds the rows that were added, until the ledger is sealed.
+	// unsorted holds the rows that were added, until the table is sealed.
 	unsorted spill.Sorter[Entry]
 	added    int
 	weights  []float64
@@ -30,7 +30,7 @@ type Ledger struct {
 	badIDs badIDs
 }
 
-// Traits are what a ledger knows of the set as a whole.
+// Traits are what a table knows of the set as a whole.
 type Traits struct {
 	// Records counts the rows of the set, null ones included.
 	Records int  `json:"records"`
@@ -48,9 +48,9 @@ type Traits struct {
 
 // Add records the next row, given its norm, which is NaN if it is null or not
 // finite. Index is nil for a dense row. An empty id or group means that there is none.
-func (l *Ledger) Add(values []float64, index []int, norm float64, text Text, id, group string) {
-	e := Entry{Key: KeyOf(id), Length: norm, Text: text, Row: uint32(l.added)}
-	if e.Directed() {
+func (l *Table) Add(values []float64, index []int, norm float64, text Text, id, group string) {
+	e := Entry{Key: KeyOf(id), Norm: norm, Text: text, Row: uint32(l.added)}
+	if e.FiniteNonZero() {
 		for j := len(l.weights); index == nil && j < len(values); j++ {
 			l.weights = append(l.weights, weight(j))
 		}
@@ -60,7 +60,7 @@ func (l *Ledger) Add(values []float64, index []int, norm float64, text Text, id,
 }
 
 // noteOf returns the length of an id, the id and the group; or nothing, if both are empty.
-func (l *Ledger) noteOf(id, group string) []byte {
+func (l *Table) noteOf(id, group string) []byte {
 	if l.note = l.note[:0]; id != "" || group != "" {
 		l.note = append(append(binary.AppendUvarint(l.note, uint64(len(id))), id...), group...)
 	}
@@ -72,7 +72,7 @@ func split(note []byte) (id, group []byte) {
 	return note[n:][:size], note[n:][size:]
 }
 
-func (l *Ledger) add(e Entry, note []byte) {
+func (l *Table) add(e Entry, note []byte) {
 	if id, _ := split(note); len(id) == 0 {
 		e.Key = mix(uint64(e.Row) + 1)
 	}
@@ -81,7 +81,7 @@ func (l *Ledger) add(e Entry, note []byte) {
 }
 
 // Merge adds the rows of next, as if they followed those of l. Next must not be used again.
-func (l *Ledger) Merge(next *Ledger) {
+func (l *Table) Merge(next *Table) {
 	offset := uint32(l.added)
 	for r, note := range next.unsorted.All {
 		r.Value.Row += offset
@@ -91,7 +91,7 @@ func (l *Ledger) Merge(next *Ledger) {
 }
 
 // Seal ends the adding of rows.
-func (l *Ledger) Seal() {
+func (l *Table) Seal() {
 	var previous Entry
 	for r, note := range l.unsorted.All {
 		id, group := split(note)
@@ -108,25 +108,25 @@ func (l *Ledger) Seal() {
 func KeyOf(id string) uint64 { return xxhash.Sum64String(id) }
 
 // Len returns the number of entries.
-func (l *Ledger) Len() int { return l.entries.Len() }
+func (l *Table) Len() int { return l.entries.Len() }
 
 // Whole reports whether every record of the set has an entry.
-func (l *Ledger) Whole() bool { return l.Len() == l.Records }
+func (l *Table) Whole() bool { return l.Len() == l.Records }
 
 // At returns an entry, which the caller must not change.
-func (l *Ledger) At(i int) *Entry { return l.entries.At(i) }
+func (l *Table) At(i int) *Entry { return l.entries.At(i) }
 
-// Directed reports whether an entry's row is finite and not zero.
-func (l *Ledger) Directed(i int) bool { return l.At(i).Directed() }
+// FiniteNonZero reports whether an entry's row is finite and not zero.
+func (l *Table) FiniteNonZero(i int) bool { return l.At(i).FiniteNonZero() }
 
-// ID returns the id of an entry, or "" if it has none or the ledger is a baseline's.
-func (l *Ledger) ID(i int) string {
+// ID returns the id of an entry, or "" if it has none or the table is a baseline's.
+func (l *Table) ID(i int) string {
 	id, _ := split(l.entries.Note(i))
 	return string(id)
 }
 
 // Group returns the group of an entry, or "".
-func (l *Ledger) Group(i int) string {
+func (l *Table) Group(i int) string {
 	if !l.Grouped {
 		return ""
 	}
@@ -135,7 +135,7 @@ func (l *Ledger) Group(i int) string {
 }
 
 // Find returns the entry with an id, or None.
-func (l *Ledger) Find(id string) int {
+func (l *Table) Find(id string) int {
 	key := KeyOf(id)
 	if i := sort.Search(l.Len(), func(i int) bool { return l.At(i).Key >= key }); i < l.Len() && l.At(i).Key == key {
 		return i
@@ -144,7 +144,7 @@ func (l *Ledger) Find(id string) int {
 }
 
 // Rows returns, rising, the numbers in the input of some entries.
-func (l *Ledger) Rows(entries []int) []int {
+func (l *Table) Rows(entries []int) []int {
 	rows := make([]int, len(entries))
 	for k, i := range entries {
 		rows[k] = int(l.At(i).Row)
@@ -153,8 +153,8 @@ func (l *Ledger) Rows(entries []int) []int {
 	return rows
 }
 
-// Entries returns the entry of each of some rows that the input has, by the row's number. It reads the whole ledger.
-func (l *Ledger) Entries(rows []int) map[int]int {
+// Entries returns the entry of each of some rows that the input has, by the row's number. It reads the whole table.
+func (l *Table) Entries(rows []int) map[int]int {
 	sought, found := make(map[uint32]bool, len(rows)), make(map[int]int, len(rows))
 	for _, row := range rows {
 		sought[uint32(row)] = true
@@ -168,7 +168,7 @@ func (l *Ledger) Entries(rows []int) map[int]int {
 }
 
 // Sample returns the first n entries that keep accepts: a uniform sample which, given ids, is the same from one night to the next.
-func (l *Ledger) Sample(n int, keep func(i int) bool) []int {
+func (l *Table) Sample(n int, keep func(i int) bool) []int {
 	var sample []int
 	for i := 0; i < l.Len() && len(sample) < n; i++ {
 		if keep(i) {

@@ -8,8 +8,8 @@ import (
 	"example.com/embedverify/internal/display"
 )
 
-// A Finding is a cause, with all the rows that it explains.
-type Finding struct {
+// A Summary is a cause, with all the rows that it explains.
+type Summary struct {
 	Cause Cause
 	// Rows counts those that it explains or, if Estimated, those that it would if all had been looked at.
 	Rows         int
@@ -17,30 +17,30 @@ type Finding struct {
 	Note, Advice string
 }
 
-// Findings returns the causes, the one that explains most first.
-func (d *Docket) Findings() []Finding {
-	var findings []Finding
-	charges := filter(d.charges, func(c Charge) bool { return !c.tolerated })
-	for k, c := range charges {
-		same := func(o Charge) bool { return o.Cause == c.Cause }
-		if slices.IndexFunc(charges, same) == k {
-			findings = append(findings, d.sumUp(filter(charges, same)))
+// Summaries returns the causes, the one that explains most first.
+func (d *Diagnosis) Summaries() []Summary {
+	var summaries []Summary
+	findings := filter(d.findings, func(c Finding) bool { return !c.tolerated })
+	for k, c := range findings {
+		same := func(o Finding) bool { return o.Cause == c.Cause }
+		if slices.IndexFunc(findings, same) == k {
+			summaries = append(summaries, d.sumUp(filter(findings, same)))
 		}
 	}
 	if d.gone != nil {
-		findings = append(findings, missing(d.gone))
+		summaries = append(summaries, missing(d.gone))
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(b.Rows, a.Rows) })
-	return findings
+	slices.SortStableFunc(summaries, func(a, b Summary) int { return cmp.Compare(b.Rows, a.Rows) })
+	return summaries
 }
 
-// sumUp joins the charges of one cause, in the words of the largest.
-func (d *Docket) sumUp(charges []Charge) Finding {
-	l := d.set.Ledger
-	main := slices.MaxFunc(charges, func(a, b Charge) int { return cmp.Compare(len(a.Rows), len(b.Rows)) })
+// sumUp joins the findings of one cause, in the words of the largest.
+func (d *Diagnosis) sumUp(findings []Finding) Summary {
+	l := d.set.Sketches
+	main := slices.MaxFunc(findings, func(a, b Finding) int { return cmp.Compare(len(a.Rows), len(b.Rows)) })
 	var rows []int
 	seen := newRowSet(l.Len())
-	for _, c := range charges {
+	for _, c := range findings {
 		rows = append(rows, l.Rows(c.Rows)...)
 	}
 	slices.Sort(rows)
@@ -52,7 +52,7 @@ func (d *Docket) sumUp(charges []Charge) Finding {
 			seen.add(int(l.At(i).Row))
 		}
 	}
-	f := Finding{Cause: main.Cause, Rows: len(rows), Advice: cmp.Or(main.Advice, main.Cause.Advice())}
+	f := Summary{Cause: main.Cause, Rows: len(rows), Advice: cmp.Or(main.Advice, main.Cause.Advice())}
 	f.Note = display.Join(", ", where(rows, seen, d.set.Files), main.What)
 	if looked := seen.len(); main.Partial != "" && looked < l.Len() {
 		f.Rows, f.Estimated = int(float64(len(rows))*float64(l.Len())/float64(looked)+0.5), true
@@ -61,9 +61,9 @@ func (d *Docket) sumUp(charges []Charge) Finding {
 	return f
 }
 
-func missing(m *sketch.Matching) Finding {
+func missing(m *sketch.Matching) Summary {
 	share := float64(m.Gone()) / float64(m.Was.Len())
-	f := Finding{Cause: RowsMissing, Rows: int(share*float64(m.Was.Records) + 0.5), Estimated: !m.Was.Whole(), Advice: RowsMissing.Advice()}
+	f := Summary{Cause: RowsMissing, Rows: int(share*float64(m.Was.Records) + 0.5), Estimated: !m.Was.Whole(), Advice: RowsMissing.Advice()}
 	var gone []int
 	all := newRowSet(m.Was.Records)
 	for j := range m.Was.Len() {

@@ -15,9 +15,9 @@ import (
 	"example.com/embedverify/internal/testenv"
 )
 
-// of returns the ledger of Gaussian rows with the given ids.
-func of(dims int, ids ...string) *Ledger {
-	l, x := &Ledger{}, testenv.Gaussian(1, len(ids), dims)
+// of returns the table of Gaussian rows with the given ids.
+func of(dims int, ids ...string) *Table {
+	l, x := &Table{}, testenv.Gaussian(1, len(ids), dims)
 	for i, id := range ids {
 		l.Add(x.RawRowView(i), nil, floats.Norm(x.RawRowView(i), 2), 0, id, "")
 	}
@@ -40,7 +40,7 @@ func TestSketchesKeepDistances(t *testing.T) {
 	ids := numbered(n)
 	for i := 0; i < n; i += 2 {
 		e, f := l.At(l.Find(ids[i])), l.At(l.Find(ids[i+1]))
-		ratios = append(ratios, Gap(e, f, e.Length, f.Length)/math.Pow(floats.Distance(x.RawRowView(i), x.RawRowView(i+1), 2), 2))
+		ratios = append(ratios, Gap(e, f, e.Norm, f.Norm)/math.Pow(floats.Distance(x.RawRowView(i), x.RawRowView(i+1), 2), 2))
 	}
 	// χ²/32 has mean 1 and deviation 0.25. The mean of 300 squared weights is itself off by about 0.017.
 	if mean, sd := stat.MeanStdDev(ratios, nil); math.Abs(mean-1) > 0.07 || sd > 0.28 {
@@ -51,7 +51,7 @@ func TestSketchesKeepDistances(t *testing.T) {
 func TestSparseAndDenseRowsHaveOneSketch(t *testing.T) {
 	dense := make([]float64, 100)
 	dense[3], dense[35], dense[99] = 2, -1, 2
-	var l Ledger
+	var l Table
 	l.Add(dense, nil, 3, 0, "", "")
 	l.Add([]float64{2, -1, 2}, []int{3, 35, 99}, 3, 0, "", "")
 	l.Seal()
@@ -62,7 +62,7 @@ func TestSparseAndDenseRowsHaveOneSketch(t *testing.T) {
 
 // A report of an earlier release must still be compared, so the hash, the projection and the layout are fixed.
 func TestStoredSummariesNeverChange(t *testing.T) {
-	var l Ledger
+	var l Table
 	l.Add([]float64{3, 0, -4}, nil, 5, 0, "a", "")
 	l.Seal()
 	l.Dims = 3
@@ -87,7 +87,7 @@ func TestStoredSummaryIsSmallAndHasNoID(t *testing.T) {
 		t.Fatalf("%d pairs", m.Pairs)
 	}
 	for j := range was.Len() {
-		if e, f := whole.At(m.Later(j)), was.At(j); e.Sketch != f.Sketch || e.Row != f.Row || math.Abs(f.Length/e.Length-1) > 1e-6 {
+		if e, f := whole.At(m.Later(j)), was.At(j); e.Sketch != f.Sketch || e.Row != f.Row || math.Abs(f.Norm/e.Norm-1) > 1e-6 {
 			t.Fatalf("stored %v, read %v", e, f)
 		}
 	}
@@ -143,11 +143,11 @@ func TestBadIDsAreNamed(t *testing.T) {
 	}
 }
 
-func TestALedgerCanBeSentAndMerged(t *testing.T) {
-	ids, merged := numbered(600), &Ledger{}
+func TestATableCanBeSentAndMerged(t *testing.T) {
+	ids, merged := numbered(600), &Table{}
 	x, from := testenv.Gaussian(1, len(ids), 3), 0
 	for _, to := range []int{0, 5, 300, len(ids)} {
-		var shard, received Ledger
+		var shard, received Table
 		for ; from < to; from++ {
 			shard.Add(x.RawRowView(from), nil, floats.Norm(x.RawRowView(from), 2), 0, ids[from], "group")
 		}
