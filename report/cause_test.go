@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/embedverify/checks"
+	"example.com/embedverify/gate"
 )
 
 func TestTheFirstLinesKeepDamageApartFromTheTheory(t *testing.T) {
@@ -14,13 +15,15 @@ func TestTheFirstLinesKeepDamageApartFromTheTheory(t *testing.T) {
 		results       []checks.Result
 		first, second string
 	}{
-		{[]checks.Result{sound, shape(0)}, "PASS: no damage was found", "Theory: the theory fits (1 of 1 checks pass)"},
-		{[]checks.Result{sound, shape(0.1)}, "PASS: no damage was found", "Theory: the theory fits as far as"},
-		{[]checks.Result{sound, shape(0.3)}, "PASS: no damage was found", "Theory: the theory fits only in part"},
+		{[]checks.Result{sound, shape(0)}, "PASS: no damage was found", "Theory: Gaussian theory fits (1 of 1 checks pass)"},
+		{[]checks.Result{sound, shape(0.1)}, "PASS: no damage was found", "Theory: Gaussian theory fits as far as"},
+		{[]checks.Result{sound, shape(0.3)}, "PASS: no damage was found", "Theory: Gaussian theory fits only in part"},
 		{[]checks.Result{sound, zeros, shape(0.3)}, "FAIL: 1 failed", ""},
-		{[]checks.Result{shape(0.3)}, "MEASURED: no check here can fail the run", "Theory: the theory fits only in part"},
+		{[]checks.Result{shape(0.3)}, "MEASURED: no check here can fail the run", "Theory: Gaussian theory fits only in part"},
 	} {
-		text := render(t, of(c.results...), Table)
+		r := of(c.results...)
+		r.Inputs = []gate.Input{{Kind: "set"}}
+		text := render(t, r, Table)
 		if lines := strings.Split(text, "\n"); !strings.HasPrefix(lines[0], c.first) || !strings.HasPrefix(lines[1], c.second) {
 			t.Errorf("want %q and %q, not\n%s", c.first, c.second, text)
 		}

@@ -40,7 +40,7 @@ func TestRefusalsAreOneLine(t *testing.T) {
 		"data vectors.npy --gamma NaN":                         "gamma must be positive",
 		"data vectors.npy --sample 1000000":                    "10000",
 		"data vectors.npy --min-accuracy 90":                   "such as 0.9",
-		"data vectors.npy --min-accuracy 0.9":                  "--labels",
+		"data vectors.npy --min-accuracy 0.9":                  "needs labels",
 		"data vectors.npy --min-accuracy 0.9 --skip lssvm/*":   "lssvm/accuracy",
 		"data vectors.npy --only helth/*":                      `did you mean "health/*"`,
 		"data vectors.npy --only health/* --only drift/*":      "--reference",
