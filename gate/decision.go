@@ -101,7 +101,7 @@ func (r *Record) judgeResult(res checks.Result) (kind Kind, fails bool) {
 	case res.Verdict == checks.Skipped && res.Required:
 		return Unchecked, true
 	case res.Verdict != checks.Failed && res.Verdict != checks.Inconclusive:
-	case rules.Floor && !(res.DefaultMinimum && res.Verdict == checks.Inconclusive):
+	case rules.Floor && (res.Verdict == checks.Failed || !res.DefaultMinimum):
 		return BelowMinimum, true
 	case !rules.Counts(), r.Baseline != nil && slices.Contains(r.Baseline.Vouched, res.ID):
 	case res.Verdict == checks.Inconclusive:

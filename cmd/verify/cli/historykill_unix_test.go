@@ -76,7 +76,9 @@ func TestAHistoryOutlivesAKillAtAnyPoint(t *testing.T) {
 			}
 		}
 		_ = cmd.Process.Kill() // It may have ended.
-		<-ended
+		if err := <-ended; err != nil && cmd.ProcessState.Exited() {
+			t.Fatalf("the command failed by itself: %v", err)
+		}
 		outcomes[wantWhole(t, c)]++
 	}
 	if len(outcomes) != 2 {

@@ -18,7 +18,9 @@ func TestSoftmaxFindsTheMinimumThatAGeneralSolverDoes(t *testing.T) {
 	for i := range n {
 		m.class = append(m.class, i%count)
 	}
-	m.x.Apply(func(i, j int, _ float64) float64 { return (rng.NormFloat64() + float64(m.class[i]*j%3)) / float64(1+j*j) }, m.x)
+	m.x.Apply(func(i, j int, _ float64) float64 {
+		return (rng.NormFloat64() + float64(m.class[i]*j%3)) / float64(1+j*j)
+	}, m.x)
 	m.fold = dealFolds(m.class, nil)
 	objective := func(w []float64) float64 {
 		sum := penalty * floats.Dot(w, w) / 2
