@@ -90,6 +90,8 @@ func parseIndex(files map[string]*io.SectionReader) (*index, error) {
 		return nil, fmt.Errorf("%s is of version %d, not 1", headerFile, x.Version)
 	case !x.isSound():
 		return nil, fmt.Errorf("the offsets in %s do not agree", headerFile)
+	case x.Elements < 0:
+		return nil, fmt.Errorf("%s counts %d vectors", headerFile, x.Elements)
 	case x.Elements > files[elementsFile].Size()/x.Stride:
 		return nil, fmt.Errorf("%s is truncated: it lacks some of its %d vectors", elementsFile, x.Elements)
 	}
