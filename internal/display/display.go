@@ -2,6 +2,7 @@
 package display
 
 import (
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,7 +35,7 @@ func Width(s string) int {
 	return twwidth.WidthWithOptions(s, twwidth.Options{})
 }
 
-// Wrap breaks s into lines of at most width columns, at spaces where it can.
+// Wrap breaks s into lines of at most width columns, at spaces where it can, and a long path after a separator.
 func Wrap(s string, width int) []string {
 	var lines []string
 	line := ""
@@ -48,6 +49,9 @@ func Wrap(s string, width int) []string {
 		}
 		for Width(word) > width {
 			head := fit(word, width)
+			if end := strings.LastIndexAny(head, "/"+string(filepath.Separator)); end > 0 {
+				head = head[:end+1]
+			}
 			lines, word = append(lines, head), word[len(head):]
 		}
 		line = word

@@ -1,6 +1,7 @@
 package display
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -39,4 +40,11 @@ func TestWrapLosesNothing(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestWrapBreaksAPathBetweenItsNames(t *testing.T) {
+	want := []string{"listed in", "/data/", "nightly/", "bad.csv", "/abcdefghi", "jkl now"}
+	if got := Wrap("listed in /data/nightly/bad.csv /abcdefghijkl now", 10); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
