@@ -100,6 +100,47 @@ func TestResultsAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestARunOfNumbersWithOneLineForEachQuery(t *testing.T) {
+	two := map[string][]string{"4": {"9"}, "5": {"7"}}
+	five := map[string][]string{"4": {"9"}, "5": {"7"}, "6": {"8"}, "7": {"9"}, "8": {"2"}}
+	for text, want := range map[string]map[string][]string{
+		"4 0 9 1 0.9 0\n5 0 7 1 0.5 0\n":                          two,
+		"4 0 9 0 0.9\n5 0 7 0 0.5\n":                              two,
+		"4 Q0 9 1 0.9 3\n5 Q0 7 1 0.5 3\n":                        two,
+		"4 0 9 1 3\n5 0 7 1 3\n6 0 8 1 3\n7 0 9 1 3\n8 0 2 1 3\n": five,
+		"4\t9\t1\n5\t7\t1\n6\t8\t1\n7\t9\t1\n8\t2\t1\n":           five,
+	} {
+		if got, err := Results(t.Context(), "-", strings.NewReader(text)); err != nil || !cmp.Equal(got.IDs, want) {
+			t.Errorf("%q: got %+v, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"4 9 1\n5 7 1\n", "4 0 9 1 3\n"} {
+		if _, err := Results(t.Context(), "-", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "a run or a matrix") {
+			t.Errorf("%q has two readings, and gives %v", text, err)
+		}
+	}
+	if _, err := Results(t.Context(), "-", strings.NewReader("4 0 9 1 3 2\n5 0 7 2 3 8\n")); !errors.Is(err, ErrMatrix) {
+		t.Errorf("a matrix gives %v", err)
+	}
+}
+
+// Either guess would give a wrong recall for the other reading.
+func TestAFirstColumnThatMayNumberTheQueriesIsRefused(t *testing.T) {
+	for _, text := range []string{
+		"0 7 9\n1 5 8\n2 9 6\n3 8 7\n4 6 5\n",
+		"0,1,2\n0,7,9\n1,5,8\n2,9,6\n3,8,7\n4,6,5\n",
+		"3 7\n1 5\n5 9\n2 8\n4 6\n",
+	} {
+		if _, err := Results(t.Context(), "-", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), "number the queries") {
+			t.Errorf("%q gives %v", text, err)
+		}
+	}
+	// The index of a pandas frame has no name, and is known by that.
+	if _, err := Results(t.Context(), "-", strings.NewReader(",0,1\n0,7,9\n1,5,8\n2,9,6\n3,8,7\n4,6,5\n")); !errors.Is(err, ErrMatrix) {
+		t.Errorf("a frame gives %v", err)
+	}
+}
+
 func FuzzPairs(f *testing.F) {
 	for _, text := range []string{"q 0 d 1\n", "q Q0 d 1 0.5 x\n", "qid,docid\n\"a\",b", `{"q": [["d", 1], {"id": 2}]}`, `[[1], ["a"]]`, "[]", "1\n"} {
 		f.Add(text)

@@ -3,6 +3,7 @@ package pairs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -95,21 +96,32 @@ func (f *file) inOrder() (*relevance.Results, error) {
 	return r, nil
 }
 
-// resultColumns knows a run by its queries, each of which has several lines. A matrix has one for each.
+// enoughLines is how many lines make a column of ranks no accident. In a matrix, that many queries would all have
+// to find one row at one place.
+const enoughLines = 5
+
+// resultColumns tells a run from a matrix. A run has words in it, or several lines for a query, or a column of ranks.
 func resultColumns(first [][]string) (at [fields]int, err error) {
-	width, queries := len(first[0]), map[string]int{}
-	ranked := width == 3
+	width, queries := len(first[0]), map[string]bool{}
 	for _, cells := range first {
-		queries[cells[0]]++
-		ranked = ranked && cell.ID(cells[2]) == strconv.Itoa(queries[cells[0]]-1+firstRank(first))
+		queries[cells[0]] = true
 	}
 	numbers := !slices.ContainsFunc(first[min(1, len(first)-1):], func(cells []string) bool {
 		return slices.ContainsFunc(cells, func(text string) bool { return !cell.IsNumber(text) })
 	})
+	trec := (width == 5 || width == 6) && all(first, 1, isIteration)
+	ranked := width == 3 && holdsRanks(first, 2) || trec && holdsRanks(first, 3)
+	lineEach := numbers && 2*len(queries) > len(first)
 	switch {
-	case numbers && (width > 6 || 2*len(queries) > len(first)):
+	case lineEach && !ranked && numbersTheQueries(first):
+		return at, errors.New(`the first column could number the queries, or hold the nearest row of each; ` +
+			`write a line for each result under a header, such as "query-id doc-id rank", or save a matrix as JSON or .npy`)
+	case numbers && width > 6, lineEach && !ranked:
 		return at, ErrMatrix
-	case width == 6, width == 5 && all(first, 1, isIteration):
+	case lineEach && len(first) < enoughLines && !slices.ContainsFunc(first, cannotBeRowNumbers):
+		return at, errors.New(`these few lines could be a run or a matrix of row numbers; ` +
+			`begin a run with a header, such as "query-id doc-id rank", or save a matrix as JSON or .npy`)
+	case width == 6, trec:
 		return [fields]int{0, 2, 4, 3, -1}, nil
 	case ranked:
 		return [fields]int{0, 1, -1, 2, -1}, nil
@@ -120,10 +132,47 @@ func resultColumns(first [][]string) (at [fields]int, err error) {
 		`begin the file with a header, such as "query-id doc-id score" or "query-id doc-id distance"`, width)
 }
 
-// firstRank is 0 or 1, as the third column begins.
-func firstRank(first [][]string) int {
-	if cell.ID(first[0][2]) == "0" {
-		return 0
+// holdsRanks reports whether a column counts each query's lines, from 0 or from 1.
+func holdsRanks(lines [][]string, column int) bool {
+	from, seen := 1, map[string]int{}
+	if cell.ID(lines[0][column]) == "0" {
+		from = 0
 	}
-	return 1
+	for _, cells := range lines {
+		if cell.ID(cells[column]) != strconv.Itoa(from+seen[cells[0]]) {
+			return false
+		}
+		seen[cells[0]]++
+	}
+	return true
+}
+
+// numbersTheQueries reports whether the first column counts the lines, from 0 or 1 and in any order.
+// So does that of a matrix, if the queries are the first rows of the corpus and each finds itself.
+func numbersTheQueries(lines [][]string) bool {
+	var seen []int
+	for _, cells := range lines {
+		n, err := strconv.Atoi(cell.ID(cells[0]))
+		if err != nil {
+			return false
+		}
+		seen = append(seen, n)
+	}
+	slices.Sort(seen)
+	seen = slices.Compact(seen) // a header of numbers repeats the 0
+	from, to := seen[0], seen[len(seen)-1]
+	return len(seen) >= max(enoughLines, len(lines)-1) && (from == 0 || from == 1) && to-from+1 == len(seen)
+}
+
+// cannotBeRowNumbers reports whether a line has a cell that is no whole number, or names one row twice.
+func cannotBeRowNumbers(cells []string) bool {
+	seen := map[int]bool{}
+	for _, text := range cells {
+		row, err := strconv.Atoi(cell.ID(text))
+		if err != nil || row >= 0 && seen[row] {
+			return true
+		}
+		seen[row] = true
+	}
+	return false
 }
