@@ -52,15 +52,13 @@ func TestBlocks(t *testing.T) {
 func TestManual(t *testing.T) {
 	var b strings.Builder
 	b.WriteString("<!-- Generated from each check's Doc by: go generate ./report -->\n\n# The checks\n\n" +
-		"Each check reports an error, its 99% interval and a tolerance. It passes if the whole interval is within the\n" +
-		"tolerance, fails if all of it is beyond, and is otherwise inconclusive. `--tolerance ID=X` changes a tolerance,\n" +
-		"and `verify explain ID` prints a check's entry on this page.\n")
+		"This page gives each check's claim, method and tolerance. `verify explain` lists the checks, and\n" +
+		"`verify explain health/finite` prints one entry. `--tolerance ID=X` changes a tolerance, and\n" +
+		"[Reports](commands.md#reports) explains the verdicts. A theorem's error is a multiple of what its case allows, so its\n" +
+		"entry gives that allowance.\n\n| checks | run by |\n|---|---|\n")
 	for _, g := range groups() {
-		fmt.Fprintf(&b, "\n| `%s` | claim |\n|---|---|\n", g.command)
-		for _, c := range g.of(checks.All()) {
-			claim := markdownText(strings.Join(strings.Fields(c.Doc.Claim), " "))
-			fmt.Fprintf(&b, "| [%s](#%s) | %s |\n", c.ID, strings.ReplaceAll(c.ID, "/", ""), claim)
-		}
+		anchor := strings.NewReplacer(" ", "-", ",", "").Replace(strings.ToLower(g.title))
+		fmt.Fprintf(&b, "| [%s](#%s) | `%s` |\n", g.title, anchor, g.command)
 	}
 	for _, g := range groups() {
 		fmt.Fprintf(&b, "\n## %s\n", g.title)
@@ -71,17 +69,19 @@ func TestManual(t *testing.T) {
 	golden(t, "../docs/checks.md", b.String())
 }
 
+// writeEntry gives the claim, and then the other parts as a list.
 func writeEntry(w io.Writer, c checks.Check) {
-	fmt.Fprintf(w, "\n### %s\n", c.ID)
-	for _, part := range docParts(c) {
-		lead := "**" + part.title + ".** "
+	fmt.Fprintf(w, "\n### %s\n\n%s\n\n", c.ID, markdownText(strings.Join(strings.Fields(c.Doc.Claim), " ")))
+	for _, part := range docParts(c)[1:] {
+		title := strings.Replace(part.title, "Tolerance: 1 × what a case allows", "Allowance", 1)
+		lead := "- **" + title + ".** "
 		for _, block := range blocks(part.text) {
 			if block.formula != nil {
-				fmt.Fprintf(w, "\n```text\n%s\n```\n", strings.Join(block.formula, "\n"))
+				fmt.Fprintf(w, "  ```text\n  %s\n  ```\n", strings.Join(block.formula, "\n  "))
 				continue
 			}
-			fmt.Fprintf(w, "\n%s%s\n", lead, markdownText(block.prose))
-			lead = ""
+			fmt.Fprintf(w, "%s%s\n", lead, markdownText(block.prose))
+			lead = "  "
 		}
 	}
 }
