@@ -56,7 +56,7 @@ func TestExamplesAndManualRunInAnotherModule(t *testing.T) {
 		"go.mod": read("go.mod"), "go.sum": read("go.sum"), "own_test.go": readersOwn, "testdata/vectors.jsonl": jsonLines(t),
 		"example_test.go": strings.Replace(read("verifytest/example_test.go"), "package verifytest_test", "package search_test", 1),
 	}
-	for i, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read("docs/go.md")+read("docs/own-theorems.md"), -1) {
+	for i, block := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(read("docs/go.md")+read("docs/theorems.md"), -1) {
 		files[fmt.Sprintf("manual%d_test.go", i)] = block[1]
 	}
 	files["released/own_test.go"], files["released/testdata/vectors.jsonl"] = readersOwn, files["testdata/vectors.jsonl"]

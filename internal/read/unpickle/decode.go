@@ -10,7 +10,7 @@ import (
 )
 
 // maxSteps bounds memory, since an instruction of one byte can make a value. A
-// byte string or a run of floats is one step, however long. docs/stores.md states it.
+// byte string or a run of floats is one step, however long. docs/files.md states it.
 const maxSteps = 1 << 26
 
 // ErrTruncated says that the data ends inside a pickle.

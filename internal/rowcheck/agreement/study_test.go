@@ -89,7 +89,7 @@ func draw(rng *rand.Rand, from []Row, n int) (rows []Row) {
 	return rows
 }
 
-// TestStudy prints the table of docs/texts.md. A batch is the last rows, which are new, and passed round a ring.
+// TestStudy prints the table of texts in docs/gate.md. A batch is the last rows, which are new, and passed round a ring.
 func TestStudy(t *testing.T) {
 	corpora := studied(t)
 	fmt.Println("| corpus | rows | can tell | false alarms | batch of 2 | of 10 | of 30 | listed | listed wrongly |")
