@@ -14,13 +14,28 @@ func tileAVX512(depth int, alpha float64, a *float64, b *float64, c *float64, st
 func interleaveAVX2(n int, src *float64, stride int, dst *float64, width int)
 
 //go:noescape
-func dealAVX2(n int, width int, src *float64, dst *float64, stride int)
+func dealAVX2(n int, width int, src *float64, dst *float64, stride int, ahead int)
 
 //go:noescape
 func dotAVX2(n int, x *float64, y *float64) float64
 
 //go:noescape
 func axpyAVX2(n int, alpha float64, x *float64, y *float64)
+
+//go:noescape
+func multiplyAVX2(n int, x *float64, y *float64)
+
+//go:noescape
+func addSquaresAVX2(n int, alpha float64, x *float64, y *float64)
+
+//go:noescape
+func combineAVX2(n int, alpha float64, shift float64, floor float64, x *float64, y *float64, dst *float64)
+
+//go:noescape
+func farthestAVX2(n int, from float64, x *float64, lanes *[4]float64)
+
+//go:noescape
+func widenAVX2(n int, x *float32, dst *float64)
 
 //go:noescape
 func dotFourAVX2(n int, r0 *float64, r1 *float64, r2 *float64, r3 *float64, x *float64, dots *[4]float64)

@@ -652,7 +652,7 @@ overwrite:
 	RET
 
 // func interleaveAVX2(n int, src *float64, stride int, dst *float64, width int)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·interleaveAVX2(SB), NOSPLIT, $0-40
 	MOVQ n+0(FP), AX
 	MOVQ stride+16(FP), CX
@@ -663,7 +663,7 @@ TEXT ·interleaveAVX2(SB), NOSPLIT, $0-40
 	MOVQ src+8(FP), SI
 	LEAQ (SI)(CX*1), DI
 	LEAQ (DI)(CX*1), R8
-	LEAQ (R8)(CX*1), CX
+	LEAQ (R8)(CX*1), R9
 
 four:
 	CMPQ           AX, $0x04
@@ -671,7 +671,7 @@ four:
 	VBROADCASTF128 (SI), Y0
 	VINSERTF128    $0x01, (R8), Y0, Y0
 	VBROADCASTF128 (DI), Y1
-	VINSERTF128    $0x01, (CX), Y1, Y1
+	VINSERTF128    $0x01, (R9), Y1, Y1
 	VUNPCKLPD      Y1, Y0, Y2
 	VUNPCKHPD      Y1, Y0, Y0
 	VMOVUPD        Y2, (DX)
@@ -681,17 +681,21 @@ four:
 	VBROADCASTF128 16(SI), Y0
 	VINSERTF128    $0x01, 16(R8), Y0, Y0
 	VBROADCASTF128 16(DI), Y1
-	VINSERTF128    $0x01, 16(CX), Y1, Y1
+	VINSERTF128    $0x01, 16(R9), Y1, Y1
 	VUNPCKLPD      Y1, Y0, Y2
 	VUNPCKHPD      Y1, Y0, Y0
 	VMOVUPD        Y2, (DX)
 	ADDQ           BX, DX
 	VMOVUPD        Y0, (DX)
 	ADDQ           BX, DX
+	PREFETCHT0     (SI)(CX*8)
+	PREFETCHT0     (DI)(CX*8)
+	PREFETCHT0     (R8)(CX*8)
+	PREFETCHT0     (R9)(CX*8)
 	ADDQ           $0x00000020, SI
 	ADDQ           $0x00000020, DI
 	ADDQ           $0x00000020, R8
-	ADDQ           $0x00000020, CX
+	ADDQ           $0x00000020, R9
 	SUBQ           $0x04, AX
 	JMP            four
 
@@ -699,41 +703,44 @@ four_end:
 	VZEROUPPER
 	RET
 
-// func dealAVX2(n int, width int, src *float64, dst *float64, stride int)
-// Requires: AVX
-TEXT ·dealAVX2(SB), NOSPLIT, $0-40
+// func dealAVX2(n int, width int, src *float64, dst *float64, stride int, ahead int)
+// Requires: AVX, MMX+
+TEXT ·dealAVX2(SB), NOSPLIT, $0-48
 	MOVQ n+0(FP), AX
 	MOVQ width+8(FP), CX
 	MOVQ src+16(FP), DX
 	MOVQ dst+24(FP), BX
 	MOVQ stride+32(FP), SI
 	SHLQ $0x03, SI
+	MOVQ ahead+40(FP), DI
+	SHLQ $0x03, DI
 
 piece:
 	CMPQ AX, $0x01
 	JL   piece_end
-	MOVQ CX, DI
-	MOVQ BX, R8
+	MOVQ CX, R8
+	MOVQ BX, R9
 
 four:
-	CMPQ    DI, $0x04
-	JL      four_end
-	VMOVUPD (DX), Y0
-	VMOVUPD Y0, (R8)
-	ADDQ    $0x00000020, DX
-	ADDQ    $0x00000020, R8
-	SUBQ    $0x04, DI
-	JMP     four
+	CMPQ       R8, $0x04
+	JL         four_end
+	PREFETCHT0 (DX)(DI*1)
+	VMOVUPD    (DX), Y0
+	VMOVUPD    Y0, (R9)
+	ADDQ       $0x00000020, DX
+	ADDQ       $0x00000020, R9
+	SUBQ       $0x04, R8
+	JMP        four
 
 four_end:
 two:
-	CMPQ    DI, $0x02
+	CMPQ    R8, $0x02
 	JL      two_end
 	VMOVUPD (DX), X0
-	VMOVUPD X0, (R8)
+	VMOVUPD X0, (R9)
 	ADDQ    $0x00000010, DX
-	ADDQ    $0x00000010, R8
-	SUBQ    $0x02, DI
+	ADDQ    $0x00000010, R9
+	SUBQ    $0x02, R8
 	JMP     two
 
 two_end:
@@ -833,6 +840,225 @@ one:
 	ADDQ        $0x00000020, CX
 	SUBQ        $0x04, DX
 	JMP         one
+
+one_end:
+	VZEROUPPER
+	RET
+
+// func multiplyAVX2(n int, x *float64, y *float64)
+// Requires: AVX
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-24
+	MOVQ x+8(FP), AX
+	MOVQ y+16(FP), CX
+	MOVQ n+0(FP), DX
+
+four:
+	CMPQ    DX, $0x10
+	JL      four_end
+	VMOVUPD (AX), Y0
+	VMULPD  (CX), Y0, Y0
+	VMOVUPD Y0, (CX)
+	VMOVUPD 32(AX), Y0
+	VMULPD  32(CX), Y0, Y0
+	VMOVUPD Y0, 32(CX)
+	VMOVUPD 64(AX), Y0
+	VMULPD  64(CX), Y0, Y0
+	VMOVUPD Y0, 64(CX)
+	VMOVUPD 96(AX), Y0
+	VMULPD  96(CX), Y0, Y0
+	VMOVUPD Y0, 96(CX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x10, DX
+	JMP     four
+
+four_end:
+one:
+	CMPQ    DX, $0x04
+	JL      one_end
+	VMOVUPD (AX), Y0
+	VMULPD  (CX), Y0, Y0
+	VMOVUPD Y0, (CX)
+	ADDQ    $0x00000020, AX
+	ADDQ    $0x00000020, CX
+	SUBQ    $0x04, DX
+	JMP     one
+
+one_end:
+	VZEROUPPER
+	RET
+
+// func addSquaresAVX2(n int, alpha float64, x *float64, y *float64)
+// Requires: AVX, FMA3
+TEXT ·addSquaresAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x+16(FP), AX
+	MOVQ         y+24(FP), CX
+	VBROADCASTSD alpha+8(FP), Y0
+	MOVQ         n+0(FP), DX
+
+four:
+	CMPQ        DX, $0x10
+	JL          four_end
+	VMOVUPD     (AX), Y1
+	VMULPD      Y1, Y1, Y1
+	VFMADD213PD (CX), Y0, Y1
+	VMOVUPD     Y1, (CX)
+	VMOVUPD     32(AX), Y1
+	VMULPD      Y1, Y1, Y1
+	VFMADD213PD 32(CX), Y0, Y1
+	VMOVUPD     Y1, 32(CX)
+	VMOVUPD     64(AX), Y1
+	VMULPD      Y1, Y1, Y1
+	VFMADD213PD 64(CX), Y0, Y1
+	VMOVUPD     Y1, 64(CX)
+	VMOVUPD     96(AX), Y1
+	VMULPD      Y1, Y1, Y1
+	VFMADD213PD 96(CX), Y0, Y1
+	VMOVUPD     Y1, 96(CX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	SUBQ        $0x10, DX
+	JMP         four
+
+four_end:
+one:
+	CMPQ        DX, $0x04
+	JL          one_end
+	VMOVUPD     (AX), Y1
+	VMULPD      Y1, Y1, Y1
+	VFMADD213PD (CX), Y0, Y1
+	VMOVUPD     Y1, (CX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	SUBQ        $0x04, DX
+	JMP         one
+
+one_end:
+	VZEROUPPER
+	RET
+
+// func combineAVX2(n int, alpha float64, shift float64, floor float64, x *float64, y *float64, dst *float64)
+// Requires: AVX, FMA3
+TEXT ·combineAVX2(SB), NOSPLIT, $0-56
+	MOVQ         x+32(FP), AX
+	MOVQ         y+40(FP), CX
+	MOVQ         dst+48(FP), DX
+	VBROADCASTSD alpha+8(FP), Y0
+	VBROADCASTSD shift+16(FP), Y1
+	VBROADCASTSD floor+24(FP), Y2
+	MOVQ         n+0(FP), BX
+
+four:
+	CMPQ        BX, $0x10
+	JL          four_end
+	VADDPD      (CX), Y1, Y3
+	VFMADD231PD (AX), Y0, Y3
+	VMAXPD      Y3, Y2, Y3
+	VMOVUPD     Y3, (DX)
+	VADDPD      32(CX), Y1, Y3
+	VFMADD231PD 32(AX), Y0, Y3
+	VMAXPD      Y3, Y2, Y3
+	VMOVUPD     Y3, 32(DX)
+	VADDPD      64(CX), Y1, Y3
+	VFMADD231PD 64(AX), Y0, Y3
+	VMAXPD      Y3, Y2, Y3
+	VMOVUPD     Y3, 64(DX)
+	VADDPD      96(CX), Y1, Y3
+	VFMADD231PD 96(AX), Y0, Y3
+	VMAXPD      Y3, Y2, Y3
+	VMOVUPD     Y3, 96(DX)
+	ADDQ        $0x00000080, AX
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000080, DX
+	SUBQ        $0x10, BX
+	JMP         four
+
+four_end:
+one:
+	CMPQ        BX, $0x04
+	JL          one_end
+	VADDPD      (CX), Y1, Y3
+	VFMADD231PD (AX), Y0, Y3
+	VMAXPD      Y3, Y2, Y3
+	VMOVUPD     Y3, (DX)
+	ADDQ        $0x00000020, AX
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000020, DX
+	SUBQ        $0x04, BX
+	JMP         one
+
+one_end:
+	VZEROUPPER
+	RET
+
+// func farthestAVX2(n int, from float64, x *float64, lanes *[4]float64)
+// Requires: AVX, AVX2
+TEXT ·farthestAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x+16(FP), AX
+	VBROADCASTSD from+8(FP), Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	VXORPD       Y3, Y3, Y3
+	VXORPD       Y4, Y4, Y4
+	VPCMPEQQ     Y0, Y0, Y5
+	VPSRLQ       $0x01, Y5, Y5
+	MOVQ         n+0(FP), CX
+
+four:
+	CMPQ   CX, $0x10
+	JL     four_end
+	VSUBPD (AX), Y0, Y6
+	VANDPD Y5, Y6, Y6
+	VMAXPD Y1, Y6, Y1
+	VSUBPD 32(AX), Y0, Y6
+	VANDPD Y5, Y6, Y6
+	VMAXPD Y2, Y6, Y2
+	VSUBPD 64(AX), Y0, Y6
+	VANDPD Y5, Y6, Y6
+	VMAXPD Y3, Y6, Y3
+	VSUBPD 96(AX), Y0, Y6
+	VANDPD Y5, Y6, Y6
+	VMAXPD Y4, Y6, Y4
+	ADDQ   $0x00000080, AX
+	SUBQ   $0x10, CX
+	JMP    four
+
+four_end:
+one:
+	CMPQ   CX, $0x04
+	JL     one_end
+	VSUBPD (AX), Y0, Y6
+	VANDPD Y5, Y6, Y6
+	VMAXPD Y1, Y6, Y1
+	ADDQ   $0x00000020, AX
+	SUBQ   $0x04, CX
+	JMP    one
+
+one_end:
+	VMAXPD  Y2, Y1, Y1
+	VMAXPD  Y3, Y1, Y1
+	VMAXPD  Y4, Y1, Y1
+	MOVQ    lanes+24(FP), AX
+	VMOVUPD Y1, (AX)
+	VZEROUPPER
+	RET
+
+// func widenAVX2(n int, x *float32, dst *float64)
+// Requires: AVX
+TEXT ·widenAVX2(SB), NOSPLIT, $0-24
+	MOVQ n+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ dst+16(FP), DX
+
+one:
+	CMPQ      AX, $0x04
+	JL        one_end
+	VCVTPS2PD (CX), Y0
+	VMOVUPD   Y0, (DX)
+	ADDQ      $0x00000010, CX
+	ADDQ      $0x00000020, DX
+	SUBQ      $0x04, AX
+	JMP       one
 
 one_end:
 	VZEROUPPER
@@ -1566,105 +1792,118 @@ four:
 	VSUBPD       expTable<>+96(SB), Y3, Y4
 	VFNMADD231PD expTable<>+128(SB), Y4, Y1
 	VFNMADD231PD expTable<>+160(SB), Y4, Y1
-	VMOVUPD      expTable<>+608(SB), Y4
-	VFMADD213PD  expTable<>+576(SB), Y1, Y4
-	VFMADD213PD  expTable<>+544(SB), Y1, Y4
-	VFMADD213PD  expTable<>+512(SB), Y1, Y4
-	VFMADD213PD  expTable<>+480(SB), Y1, Y4
-	VFMADD213PD  expTable<>+448(SB), Y1, Y4
-	VFMADD213PD  expTable<>+416(SB), Y1, Y4
-	VFMADD213PD  expTable<>+384(SB), Y1, Y4
-	VFMADD213PD  expTable<>+352(SB), Y1, Y4
-	VFMADD213PD  expTable<>+320(SB), Y1, Y4
-	VFMADD213PD  expTable<>+288(SB), Y1, Y4
-	VFMADD213PD  expTable<>+256(SB), Y1, Y4
-	VFMADD213PD  expTable<>+224(SB), Y1, Y4
-	VFMADD213PD  expTable<>+192(SB), Y1, Y4
 	VPSLLQ       $0x34, Y3, Y3
 	VANDPD       Y2, Y3, Y3
-	VMULPD       Y3, Y4, Y4
-	VMOVUPD      Y4, (CX)
-	VMULPD       32(AX), Y0, Y1
-	VCMPPD       $0x0d, expTable<>+0(SB), Y1, Y2
-	VMAXPD       expTable<>+0(SB), Y1, Y1
-	VMINPD       expTable<>+32(SB), Y1, Y1
-	VMOVUPD      expTable<>+96(SB), Y3
-	VFMADD231PD  expTable<>+64(SB), Y1, Y3
-	VSUBPD       expTable<>+96(SB), Y3, Y4
-	VFNMADD231PD expTable<>+128(SB), Y4, Y1
-	VFNMADD231PD expTable<>+160(SB), Y4, Y1
-	VMOVUPD      expTable<>+608(SB), Y4
-	VFMADD213PD  expTable<>+576(SB), Y1, Y4
-	VFMADD213PD  expTable<>+544(SB), Y1, Y4
-	VFMADD213PD  expTable<>+512(SB), Y1, Y4
-	VFMADD213PD  expTable<>+480(SB), Y1, Y4
-	VFMADD213PD  expTable<>+448(SB), Y1, Y4
-	VFMADD213PD  expTable<>+416(SB), Y1, Y4
-	VFMADD213PD  expTable<>+384(SB), Y1, Y4
-	VFMADD213PD  expTable<>+352(SB), Y1, Y4
-	VFMADD213PD  expTable<>+320(SB), Y1, Y4
-	VFMADD213PD  expTable<>+288(SB), Y1, Y4
-	VFMADD213PD  expTable<>+256(SB), Y1, Y4
-	VFMADD213PD  expTable<>+224(SB), Y1, Y4
-	VFMADD213PD  expTable<>+192(SB), Y1, Y4
-	VPSLLQ       $0x34, Y3, Y3
-	VANDPD       Y2, Y3, Y3
-	VMULPD       Y3, Y4, Y4
-	VMOVUPD      Y4, 32(CX)
-	VMULPD       64(AX), Y0, Y1
-	VCMPPD       $0x0d, expTable<>+0(SB), Y1, Y2
-	VMAXPD       expTable<>+0(SB), Y1, Y1
-	VMINPD       expTable<>+32(SB), Y1, Y1
-	VMOVUPD      expTable<>+96(SB), Y3
-	VFMADD231PD  expTable<>+64(SB), Y1, Y3
-	VSUBPD       expTable<>+96(SB), Y3, Y4
-	VFNMADD231PD expTable<>+128(SB), Y4, Y1
-	VFNMADD231PD expTable<>+160(SB), Y4, Y1
-	VMOVUPD      expTable<>+608(SB), Y4
-	VFMADD213PD  expTable<>+576(SB), Y1, Y4
-	VFMADD213PD  expTable<>+544(SB), Y1, Y4
-	VFMADD213PD  expTable<>+512(SB), Y1, Y4
-	VFMADD213PD  expTable<>+480(SB), Y1, Y4
-	VFMADD213PD  expTable<>+448(SB), Y1, Y4
-	VFMADD213PD  expTable<>+416(SB), Y1, Y4
-	VFMADD213PD  expTable<>+384(SB), Y1, Y4
-	VFMADD213PD  expTable<>+352(SB), Y1, Y4
-	VFMADD213PD  expTable<>+320(SB), Y1, Y4
-	VFMADD213PD  expTable<>+288(SB), Y1, Y4
-	VFMADD213PD  expTable<>+256(SB), Y1, Y4
-	VFMADD213PD  expTable<>+224(SB), Y1, Y4
-	VFMADD213PD  expTable<>+192(SB), Y1, Y4
-	VPSLLQ       $0x34, Y3, Y3
-	VANDPD       Y2, Y3, Y3
-	VMULPD       Y3, Y4, Y4
-	VMOVUPD      Y4, 64(CX)
-	VMULPD       96(AX), Y0, Y1
-	VCMPPD       $0x0d, expTable<>+0(SB), Y1, Y2
-	VMAXPD       expTable<>+0(SB), Y1, Y1
-	VMINPD       expTable<>+32(SB), Y1, Y1
-	VMOVUPD      expTable<>+96(SB), Y3
-	VFMADD231PD  expTable<>+64(SB), Y1, Y3
-	VSUBPD       expTable<>+96(SB), Y3, Y4
-	VFNMADD231PD expTable<>+128(SB), Y4, Y1
-	VFNMADD231PD expTable<>+160(SB), Y4, Y1
-	VMOVUPD      expTable<>+608(SB), Y4
-	VFMADD213PD  expTable<>+576(SB), Y1, Y4
-	VFMADD213PD  expTable<>+544(SB), Y1, Y4
-	VFMADD213PD  expTable<>+512(SB), Y1, Y4
-	VFMADD213PD  expTable<>+480(SB), Y1, Y4
-	VFMADD213PD  expTable<>+448(SB), Y1, Y4
-	VFMADD213PD  expTable<>+416(SB), Y1, Y4
-	VFMADD213PD  expTable<>+384(SB), Y1, Y4
-	VFMADD213PD  expTable<>+352(SB), Y1, Y4
-	VFMADD213PD  expTable<>+320(SB), Y1, Y4
-	VFMADD213PD  expTable<>+288(SB), Y1, Y4
-	VFMADD213PD  expTable<>+256(SB), Y1, Y4
-	VFMADD213PD  expTable<>+224(SB), Y1, Y4
-	VFMADD213PD  expTable<>+192(SB), Y1, Y4
-	VPSLLQ       $0x34, Y3, Y3
-	VANDPD       Y2, Y3, Y3
-	VMULPD       Y3, Y4, Y4
-	VMOVUPD      Y4, 96(CX)
+	VMOVUPD      expTable<>+608(SB), Y2
+	VMULPD       32(AX), Y0, Y4
+	VCMPPD       $0x0d, expTable<>+0(SB), Y4, Y5
+	VMAXPD       expTable<>+0(SB), Y4, Y4
+	VMINPD       expTable<>+32(SB), Y4, Y4
+	VMOVUPD      expTable<>+96(SB), Y6
+	VFMADD231PD  expTable<>+64(SB), Y4, Y6
+	VSUBPD       expTable<>+96(SB), Y6, Y7
+	VFNMADD231PD expTable<>+128(SB), Y7, Y4
+	VFNMADD231PD expTable<>+160(SB), Y7, Y4
+	VPSLLQ       $0x34, Y6, Y6
+	VANDPD       Y5, Y6, Y6
+	VMOVUPD      expTable<>+608(SB), Y5
+	VMULPD       64(AX), Y0, Y7
+	VCMPPD       $0x0d, expTable<>+0(SB), Y7, Y8
+	VMAXPD       expTable<>+0(SB), Y7, Y7
+	VMINPD       expTable<>+32(SB), Y7, Y7
+	VMOVUPD      expTable<>+96(SB), Y9
+	VFMADD231PD  expTable<>+64(SB), Y7, Y9
+	VSUBPD       expTable<>+96(SB), Y9, Y10
+	VFNMADD231PD expTable<>+128(SB), Y10, Y7
+	VFNMADD231PD expTable<>+160(SB), Y10, Y7
+	VPSLLQ       $0x34, Y9, Y9
+	VANDPD       Y8, Y9, Y9
+	VMOVUPD      expTable<>+608(SB), Y8
+	VMULPD       96(AX), Y0, Y10
+	VCMPPD       $0x0d, expTable<>+0(SB), Y10, Y11
+	VMAXPD       expTable<>+0(SB), Y10, Y10
+	VMINPD       expTable<>+32(SB), Y10, Y10
+	VMOVUPD      expTable<>+96(SB), Y12
+	VFMADD231PD  expTable<>+64(SB), Y10, Y12
+	VSUBPD       expTable<>+96(SB), Y12, Y13
+	VFNMADD231PD expTable<>+128(SB), Y13, Y10
+	VFNMADD231PD expTable<>+160(SB), Y13, Y10
+	VPSLLQ       $0x34, Y12, Y12
+	VANDPD       Y11, Y12, Y12
+	VMOVUPD      expTable<>+608(SB), Y11
+	VMOVUPD      expTable<>+576(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+544(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+512(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+480(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+448(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+416(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+384(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+352(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+320(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+288(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+256(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+224(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMOVUPD      expTable<>+192(SB), Y13
+	VFMADD213PD  Y13, Y1, Y2
+	VFMADD213PD  Y13, Y4, Y5
+	VFMADD213PD  Y13, Y7, Y8
+	VFMADD213PD  Y13, Y10, Y11
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      Y2, (CX)
+	VMULPD       Y6, Y5, Y5
+	VMOVUPD      Y5, 32(CX)
+	VMULPD       Y9, Y8, Y8
+	VMOVUPD      Y8, 64(CX)
+	VMULPD       Y12, Y11, Y11
+	VMOVUPD      Y11, 96(CX)
 	ADDQ         $0x00000080, AX
 	ADDQ         $0x00000080, CX
 	SUBQ         $0x10, DX
@@ -1683,24 +1922,37 @@ one:
 	VSUBPD       expTable<>+96(SB), Y3, Y4
 	VFNMADD231PD expTable<>+128(SB), Y4, Y1
 	VFNMADD231PD expTable<>+160(SB), Y4, Y1
-	VMOVUPD      expTable<>+608(SB), Y4
-	VFMADD213PD  expTable<>+576(SB), Y1, Y4
-	VFMADD213PD  expTable<>+544(SB), Y1, Y4
-	VFMADD213PD  expTable<>+512(SB), Y1, Y4
-	VFMADD213PD  expTable<>+480(SB), Y1, Y4
-	VFMADD213PD  expTable<>+448(SB), Y1, Y4
-	VFMADD213PD  expTable<>+416(SB), Y1, Y4
-	VFMADD213PD  expTable<>+384(SB), Y1, Y4
-	VFMADD213PD  expTable<>+352(SB), Y1, Y4
-	VFMADD213PD  expTable<>+320(SB), Y1, Y4
-	VFMADD213PD  expTable<>+288(SB), Y1, Y4
-	VFMADD213PD  expTable<>+256(SB), Y1, Y4
-	VFMADD213PD  expTable<>+224(SB), Y1, Y4
-	VFMADD213PD  expTable<>+192(SB), Y1, Y4
 	VPSLLQ       $0x34, Y3, Y3
 	VANDPD       Y2, Y3, Y3
-	VMULPD       Y3, Y4, Y4
-	VMOVUPD      Y4, (CX)
+	VMOVUPD      expTable<>+608(SB), Y2
+	VMOVUPD      expTable<>+576(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+544(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+512(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+480(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+448(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+416(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+384(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+352(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+320(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+288(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+256(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+224(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMOVUPD      expTable<>+192(SB), Y4
+	VFMADD213PD  Y4, Y1, Y2
+	VMULPD       Y3, Y2, Y2
+	VMOVUPD      Y2, (CX)
 	ADDQ         $0x00000020, AX
 	ADDQ         $0x00000020, CX
 	SUBQ         $0x04, DX

@@ -12,7 +12,10 @@ func Orthonormalize(a *mat.Dense) error { return new(GramSchmidt).Orthonormalize
 
 // A GramSchmidt finds the basis Q of a matrix's rows as L⁻¹a, where L is the
 // Cholesky factor of their Gram matrix. It reuses its memory from call to call.
-type GramSchmidt struct{ gram, divided Buffer }
+type GramSchmidt struct {
+	gram, divided Buffer
+	single        singleFactor
+}
 
 // Orthonormalize replaces a by Q.
 func (g *GramSchmidt) Orthonormalize(a *mat.Dense) error {

@@ -34,7 +34,7 @@ func packColumns(dst []float64, v view, width int) {
 	if panels := v.rows / width; hasAVX2 && panels > 0 {
 		done = panels * width
 		for k := range v.cols {
-			dealAVX2(panels, width, v.at(0, k), &dst[k*width], width*v.cols)
+			dealAVX2(panels, width, v.at(0, k), &dst[k*width], width*v.cols, 4*v.across)
 		}
 	}
 	for first := done; first < v.rows; first += width {

@@ -1,8 +1,6 @@
 package linalg
 
 import (
-	"sync"
-
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 )
@@ -10,8 +8,8 @@ import (
 const (
 	// leaf is the size at which the recursive factorisations stop splitting.
 	leaf = 48
-	// inverted is the size of a triangle that a solve multiplies by its inverse.
-	inverted = 2 * leaf
+	// substituted is the size of a triangle that a solve packs whole. It is whole tiles for every kernel.
+	substituted = 4 * leaf
 )
 
 // InvertLower inverts the lower triangle of l in place.
@@ -28,8 +26,8 @@ const (
 // solve does b = T⁻¹b. All the work on b is in matrix products.
 func solve(t, b view, shape triangle) {
 	n := t.rows
-	if n <= inverted {
-		solveLeaf(t, b, shape)
+	if n <= substituted {
+		fastest.substitute(t, b, shape)
 		return
 	}
 	h := half(n)
@@ -41,32 +39,6 @@ func solve(t, b view, shape triangle) {
 	solve(first, top, shape)
 	fastest.multiply(-1, below, top, bottom, add)
 	solve(second, bottom, shape)
-}
-
-var leafBuffers sync.Pool
-
-// solveLeaf multiplies b by the inverse of a small triangle.
-func solveLeaf(t, b view, shape triangle) {
-	n, buffer := t.rows, take(&leafBuffers, inverted*inverted)
-	defer leafBuffers.Put(buffer)
-	inverse := dense((*buffer)[:n*n], n, n, n)
-	if shape == upper {
-		t = t.t()
-	}
-	clear(inverse.data)
-	for i := range n {
-		for j := range i + 1 {
-			*inverse.at(i, j) = *t.at(i, j)
-		}
-		if shape == unitLower {
-			*inverse.at(i, i) = 1
-		}
-	}
-	invertLower(inverse)
-	if inverse.above = 0; shape == upper {
-		inverse = inverse.t()
-	}
-	fastest.multiply(1, inverse, b, b, overwrite)
 }
 
 func invertLower(l view) {

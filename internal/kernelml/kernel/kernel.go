@@ -25,15 +25,8 @@ func LowerDistances(dst, x *mat.Dense) {
 	norms := make([]float64, n)
 	for i := range norms {
 		row := dst.RawRowView(i)[:i+1]
-		own := row[i]
-		norms[i] = own
-		for j, other := range norms[:len(row)] {
-			t := own + other - 2*row[j]
-			if t < 0 {
-				t = 0
-			}
-			row[j] = t
-		}
+		norms[i] = row[i]
+		linalg.Combine(row, -2, row, norms, norms[i], 0)
 	}
 }
 

@@ -2,8 +2,11 @@ package kernel
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/internal/linalg"
 )
 
 // Squared distances are binned by their leading bits, which gives a logarithmic
@@ -77,10 +80,9 @@ func LargestDeviation(t *mat.Dense, tau float64) Deviation {
 	var worst Deviation
 	n, _ := t.Dims()
 	for i := range n {
-		for j, v := range t.RawRowView(i)[:i] {
-			if d := v - tau; d > worst.Size || -d > worst.Size {
-				worst = Deviation{math.Abs(d), j, i}
-			}
+		row := t.RawRowView(i)[:i]
+		if size := linalg.Farthest(row, tau); size > worst.Size {
+			worst = Deviation{size, slices.IndexFunc(row, func(v float64) bool { return math.Abs(v-tau) == size }), i}
 		}
 	}
 	return worst

@@ -62,16 +62,11 @@ func centredMoments(k *mat.Dense) (diagonal, squares []float64) {
 	linalg.SymMulVec(means, k, slices.Repeat([]float64{1 / float64(n)}, n))
 	grand := stat.Mean(means, nil)
 	diagonal, squares = make([]float64, n), make([]float64, n)
+	centred, negated := make([]float64, n), floats.ScaleTo(make([]float64, n), -1, means)
 	for i := range n {
-		row, shift, sum := k.RawRowView(i)[:i+1], grand-means[i], 0.0
-		others, sums := means[:i], squares[:i]
-		for j, v := range row[:i] {
-			v += shift - others[j]
-			sum += v * v
-			sums[j] += v * v
-		}
-		diagonal[i] = row[i] - means[i] + shift
-		squares[i] = sum + diagonal[i]*diagonal[i]
+		linalg.Combine(centred, 1, k.RawRowView(i)[:i+1], negated, grand-means[i], math.Inf(-1))
+		linalg.AddSquares(1, centred[:i], squares)
+		diagonal[i], squares[i] = centred[i], linalg.Dot(centred[:i+1], centred)
 	}
 	return diagonal, squares
 }

@@ -55,34 +55,34 @@ func (d *Drawer) Draw(dst *mat.Dense, rng *rand.Rand) error {
 func (d *Drawer) centred(c *class, rng *rand.Rand) (*mat.Dense, error) {
 	rank, width := c.root.Dims()
 	u, z := d.u.Matrix(rank, len(c.rows)), d.z.Matrix(len(c.rows), width) // Uᵀ, once it is orthonormal
-	data := u.RawMatrix().Data
-	for i := range data {
-		data[i] = rng.NormFloat64()
+	for i := range rank {
+		row := u.RawRowView(i)
+		for k := range row {
+			row[k] = rng.NormFloat64()
+		}
+		centre(row)
 	}
-	centreRows(u)
+	root := mat.Matrix(c.root)
 	if c.columns != nil {
-		return z, d.basis.Mul(z, u, linalg.Upper{Dense: c.root})
+		root = linalg.Upper{Dense: c.root}
 	}
 	if !d.source.equalLength {
-		return z, d.basis.Mul(z, u, c.root)
+		return z, d.basis.Mul(z, u, root)
 	}
-	for range sphereRounds {
-		if err := d.basis.Orthonormalize(u); err != nil {
+	for round := range sphereRounds {
+		orthonormalize := d.basis.OrthonormalizeSingle
+		if round == 0 && float64(rank) > (1-linalg.SingleShare)*float64(len(c.rows)) {
+			orthonormalize = d.basis.Orthonormalize // so many Gaussian rows are nearly dependent
+		}
+		if err := orthonormalize(u); err != nil {
 			return nil, err
 		}
 		c.towardsSphere(u)
-		centreRows(u)
 	}
-	err := d.basis.Mul(z, u, c.root)
+	err := d.basis.Mul(z, u, root)
 	c.setLengths(z)
 	return z, err
 }
 
-// centreRows makes the rows of u orthogonal to the ones vector.
-func centreRows(u *mat.Dense) {
-	rank, m := u.Dims()
-	for i := range rank {
-		row := u.RawRowView(i)
-		floats.AddConst(-floats.Sum(row)/float64(m), row)
-	}
-}
+// centre makes a row orthogonal to the ones vector.
+func centre(row []float64) { floats.AddConst(-floats.Sum(row)/float64(len(row)), row) }

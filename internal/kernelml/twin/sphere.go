@@ -89,27 +89,45 @@ func (c *class) prepareSphere() error {
 	return nil
 }
 
+// alignAxes rotates and shifts the class so that its principal axes are the first
+// coordinates. R is then diagonal, which halves the cost of the product with it.
+func (c *class) alignAxes() {
+	rank, p := c.root.Dims()
+	root, offset := linalg.New(rank, p), make([]float64, p)
+	for j := range rank {
+		if norm := floats.Norm(c.root.RawRowView(j), 2); norm > 0 {
+			root.Set(j, j, norm)
+			offset[j] = c.along[j] / norm
+		}
+	}
+	if rank < p {
+		offset[rank] = math.Sqrt(max(0, linalg.Dot(c.offset, c.offset)-linalg.Dot(offset, offset)))
+	}
+	c.root, c.offset = root, offset
+	clear(c.mean)
+	c.pivotsFirst(nil)
+}
+
 // Scaling a twin's rows once to the lengths of the set's would shift the
 // moments, so sphereRounds rounds alternate between scaling and restoring the
 // moments. The restoring step is Gram–Schmidt with the largest axes first, which moves the
 // rows almost as little as the polar projection does, at a fraction of its cost.
+// The rounds only choose where the last such step starts, so they run in float32.
 const sphereRounds = 4
 
 // towardsSphere changes u so that the rows of uᵀR, with the mean added, have the lengths of the set's rows.
 func (c *class) towardsSphere(u *mat.Dense) {
 	scale := slices.Repeat([]float64{linalg.Dot(c.offset, c.offset)}, len(c.rows))
 	for j, w := range c.weights {
-		along := 2 * c.along[j]
-		for k, v := range u.RawRowView(j)[:len(scale)] {
-			scale[k] += v * (along + w*v)
-		}
+		linalg.Axpy(2*c.along[j], u.RawRowView(j), scale)
+		linalg.AddSquares(w, u.RawRowView(j), scale)
 	}
 	c.toFactors(scale)
 	for j, pull := range c.pull {
-		row := u.RawRowView(j)[:len(scale)]
-		for k, s := range scale {
-			row[k] = (row[k] + pull) * s
-		}
+		row := u.RawRowView(j)
+		linalg.Multiply(row, scale)
+		linalg.Axpy(pull, scale, row)
+		centre(row)
 	}
 }
 

@@ -1,13 +1,16 @@
 package twin
 
 import (
+	"errors"
 	"math"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+	"pgregory.net/rapid"
 
+	"example.com/embedverify/internal/kernelml/kernel"
 	"example.com/embedverify/internal/linalg"
 	"example.com/embedverify/internal/stats/seed"
 	"example.com/embedverify/internal/testenv"
@@ -108,4 +111,35 @@ func TestUnitRowsGetUnitTwins(t *testing.T) {
 			}
 		}
 	}
+}
+
+// The plain way takes every round in float64, and leaves the axes where they are.
+func TestShortcutsDrawThePlainUnitTwin(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, p, s := rapid.IntRange(20, 120).Draw(t, "n"), rapid.IntRange(10, 120).Draw(t, "p"), rapid.Uint64().Draw(t, "seed")
+		x := unitRows(s, n, p, 0)
+		source := New(x, nil, nil)
+		c, rng := source.classes[0], seed.Rand(s, "twin")
+		u := mat.NewDense(len(c.weights), n, nil)
+		u.Apply(func(_, _ int, _ float64) float64 { return rng.NormFloat64() }, u)
+		for i := range c.weights {
+			centre(u.RawRowView(i))
+		}
+		err := linalg.Orthonormalize(u)
+		for range sphereRounds {
+			c.towardsSphere(u)
+			err = errors.Join(err, linalg.Orthonormalize(u))
+		}
+		plain, moved := linalg.Mul(u.T(), c.root), mat.NewDense(n, p, nil)
+		c.setLengths(plain)
+		if err = errors.Join(err, ForDistances(x, nil, nil).Draw(moved, seed.Rand(s, "twin"))); err != nil {
+			t.Fatal(err)
+		}
+		want, got := mat.NewDense(n, n, nil), mat.NewDense(n, n, nil)
+		kernel.SquaredDistances(want, plain)
+		kernel.SquaredDistances(got, moved)
+		if !mat.EqualApprox(got, want, 1e-5) {
+			t.Fatal("the distances differ by more than float32's rounding")
+		}
+	})
 }

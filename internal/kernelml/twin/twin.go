@@ -81,6 +81,9 @@ func newSource(x *mat.Dense, classes []int, origin []float64, free bool) *Source
 		for _, c := range s.classes {
 			s.err = errors.Join(s.err, c.prepareSphere())
 		}
+		if free && len(s.classes) == 1 && s.err == nil {
+			s.classes[0].alignAxes()
+		}
 		return s
 	}
 	for _, triangulate := range shortcuts {

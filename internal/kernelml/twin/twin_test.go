@@ -85,7 +85,9 @@ func TestShortcutsDrawThePlainTwin(t *testing.T) {
 		plain.factorise(z, false)
 		rng, u := seed.Rand(s, "twin"), mat.NewDense(plain.root.RawMatrix().Rows, n, nil)
 		u.Apply(func(_, _ int, _ float64) float64 { return rng.NormFloat64() }, u)
-		centreRows(u)
+		for i := range u.RawMatrix().Rows {
+			centre(u.RawRowView(i))
+		}
 		placed, moved := mat.NewDense(n, p, nil), mat.NewDense(n, p, nil)
 		if err := errors.Join(linalg.Orthonormalize(u), source.Draw(placed, seed.Rand(s, "twin")),
 			ForDistances(x, nil, nil).Draw(moved, seed.Rand(s, "twin"))); err != nil {

@@ -34,6 +34,11 @@ func doubleKernels() {
 	deal()
 	dot()
 	axpy()
+	multiply()
+	addSquares()
+	combine()
+	farthest()
+	widen()
 	for _, w := range []width{avx2, avx512} {
 		w.dotFour()
 		w.axpyFour()

@@ -40,20 +40,26 @@ func interleave() {
 				build.ADDQ(width, dst)
 			}
 		}
+		for _, row := range rows { // the rows are too short for the processor's own fetching
+			build.PREFETCHT0(operand.Mem{Base: row, Index: stride, Scale: 8})
+		}
 		advance(32, rows...)
 	})
 	leave()
 }
 
 // deal generates dst[i·stride + k] = src[i·width + k], for n pieces i of an even width.
+// It asks for what lies ahead of src to be fetched.
 func deal() {
-	function("dealAVX2", "func(n, width int, src, dst *float64, stride int)")
+	function("dealAVX2", "func(n, width int, src, dst *float64, stride, ahead int)")
 	n, width, src, dst, stride := integer("n"), integer("width"), integer("src"), integer("dst"), step("stride")
+	ahead := step("ahead")
 	loop("piece", n, 1, func() {
 		left, to := build.GP64(), build.GP64()
 		build.MOVQ(width, left)
 		build.MOVQ(dst, to)
 		loop("four", left, 4, func() {
+			build.PREFETCHT0(operand.Mem{Base: src, Index: ahead, Scale: 1})
 			build.VMOVUPD(load(src, 0), at(to, 0))
 			advance(32, src, to)
 		})

@@ -14,15 +14,22 @@ import (
 // sweep calls body for each vector of the arrays, four at a time while it can.
 // Body gets the vector's slot among the four, and its offset in bytes.
 func sweep(body func(slot, offset int), arrays ...reg.Register) {
+	sweepTogether(func(slots int) {
+		for slot := range slots {
+			body(slot, 32*slot)
+		}
+	}, arrays...)
+}
+
+// sweepTogether is sweep for a body that takes all of its vectors at once.
+func sweepTogether(body func(slots int), arrays ...reg.Register) {
 	n := integer("n")
 	for _, unroll := range []struct {
 		label string
 		slots int
 	}{{"four", 4}, {"one", 1}} {
 		loop(unroll.label, n, 4*unroll.slots, func() {
-			for slot := range unroll.slots {
-				body(slot, 32*slot)
-			}
+			body(unroll.slots)
 			advance(32*unroll.slots, arrays...)
 		})
 	}
@@ -70,6 +77,79 @@ func axpy() {
 		build.VFMADD213PD(at(y, offset), alpha, v)
 		build.VMOVUPD(v, at(y, offset))
 	}, x, y)
+	leave()
+}
+
+// multiply generates y *= x.
+func multiply() {
+	function("multiplyAVX2", "func(n int, x, y *float64)")
+	x, y := integer("x"), integer("y")
+	sweep(func(_, offset int) {
+		v := load(x, offset)
+		build.VMULPD(at(y, offset), v, v)
+		build.VMOVUPD(v, at(y, offset))
+	}, x, y)
+	leave()
+}
+
+// addSquares generates y += alpha·x².
+func addSquares() {
+	function("addSquaresAVX2", "func(n int, alpha float64, x, y *float64)")
+	x, y, alpha := integer("x"), integer("y"), broadcast("alpha", build.YMM())
+	sweep(func(_, offset int) {
+		v := load(x, offset)
+		build.VMULPD(v, v, v)
+		build.VFMADD213PD(at(y, offset), alpha, v)
+		build.VMOVUPD(v, at(y, offset))
+	}, x, y)
+	leave()
+}
+
+// combine generates dst = max(floor, alpha·x + (y + shift)), which keeps a NaN.
+func combine() {
+	function("combineAVX2", "func(n int, alpha, shift, floor float64, x, y, dst *float64)")
+	x, y, dst := integer("x"), integer("y"), integer("dst")
+	alpha, shift, floor := broadcast("alpha", build.YMM()), broadcast("shift", build.YMM()), broadcast("floor", build.YMM())
+	sweep(func(_, offset int) {
+		v := build.YMM()
+		build.VADDPD(at(y, offset), shift, v)
+		build.VFMADD231PD(at(x, offset), alpha, v)
+		build.VMAXPD(v, floor, v)
+		build.VMOVUPD(v, at(dst, offset))
+	}, x, y, dst)
+	leave()
+}
+
+// farthest generates the largest |x − from| of each lane, which passes over a NaN.
+func farthest() {
+	function("farthestAVX2", "func(n int, from float64, x *float64, lanes *[4]float64)")
+	x, from, most, magnitude := integer("x"), broadcast("from", build.YMM()), zeros(), build.YMM()
+	build.VPCMPEQQ(from, from, magnitude)
+	build.VPSRLQ(operand.U8(1), magnitude, magnitude)
+	sweep(func(slot, offset int) {
+		v := build.YMM()
+		build.VSUBPD(at(x, offset), from, v)
+		build.VANDPD(magnitude, v, v)
+		build.VMAXPD(most[slot], v, most[slot])
+	}, x)
+	for _, other := range most[1:] {
+		build.VMAXPD(other, most[0], most[0])
+	}
+	build.VMOVUPD(most[0], at(integer("lanes"), 0))
+	leave()
+}
+
+// widen generates dst = x, from float32.
+func widen() {
+	function("widenAVX2", "func(n int, x *float32, dst *float64)")
+	n, x, dst := integer("n"), integer("x"), integer("dst")
+	loop("one", n, 4, func() {
+		v := build.YMM()
+		build.VCVTPS2PD(at(x, 0), v)
+		build.VMOVUPD(v, at(dst, 0))
+		advance(16, x)
+		advance(32, dst)
+	})
 	leave()
 }
 
@@ -148,25 +228,36 @@ func exp() {
 
 	function("expAVX2", "func(n int, scale float64, x, dst *float64)")
 	x, dst, scale := integer("x"), integer("dst"), broadcast("scale", build.YMM())
-	sweep(func(_, offset int) {
-		r, keep, power, k, sum := build.YMM(), build.YMM(), build.YMM(), build.YMM(), build.YMM()
-		build.VMULPD(at(x, offset), scale, r)
-		build.VCMPPD(operand.U8(13), least, r, keep) // r ≥ least
-		build.VMAXPD(least, r, r)
-		build.VMINPD(most, r, r)
-		build.VMOVUPD(round, power)
-		build.VFMADD231PD(log2e, r, power)
-		build.VSUBPD(round, power, k)
-		build.VFNMADD231PD(high, k, r)
-		build.VFNMADD231PD(low, k, r)
-		build.VMOVUPD(taylor[len(taylor)-1], sum)
-		for i := len(taylor) - 2; i >= 0; i-- {
-			build.VFMADD213PD(taylor[i], r, sum)
+	sweepTogether(func(slots int) {
+		var rests, powers, sums [4]reg.VecVirtual
+		for slot := range slots {
+			r, keep, power, k := build.YMM(), build.YMM(), build.YMM(), build.YMM()
+			build.VMULPD(at(x, 32*slot), scale, r)
+			build.VCMPPD(operand.U8(13), least, r, keep) // r ≥ least
+			build.VMAXPD(least, r, r)
+			build.VMINPD(most, r, r)
+			build.VMOVUPD(round, power)
+			build.VFMADD231PD(log2e, r, power)
+			build.VSUBPD(round, power, k)
+			build.VFNMADD231PD(high, k, r)
+			build.VFNMADD231PD(low, k, r)
+			build.VPSLLQ(operand.U8(52), power, power)
+			build.VANDPD(keep, power, power)
+			rests[slot], powers[slot], sums[slot] = r, power, build.YMM()
+			build.VMOVUPD(taylor[len(taylor)-1], sums[slot])
 		}
-		build.VPSLLQ(operand.U8(52), power, power)
-		build.VANDPD(keep, power, power)
-		build.VMULPD(power, sum, sum)
-		build.VMOVUPD(sum, at(dst, offset))
+		// Each step of Horner's rule waits for the last, so the vectors take turns.
+		for i := len(taylor) - 2; i >= 0; i-- {
+			term := build.YMM()
+			build.VMOVUPD(taylor[i], term)
+			for slot, sum := range sums[:slots] {
+				build.VFMADD213PD(term, rests[slot], sum)
+			}
+		}
+		for slot, sum := range sums[:slots] {
+			build.VMULPD(powers[slot], sum, sum)
+			build.VMOVUPD(sum, at(dst, 32*slot))
+		}
 	}, x, dst)
 	leave()
 }
