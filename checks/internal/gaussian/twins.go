@@ -63,9 +63,6 @@ var compared = check.Shared[*comparison]{Compute: func(ctx context.Context, p *c
 		return nil, err
 	}
 	c := &comparison{set: s, twins: make([]observation, p.Settings.Twins)}
-	if c.own, err = observed.Get(ctx, p); err != nil {
-		return nil, err
-	}
 	if c.distances, err = prepared.Distances.Get(ctx, p); err != nil {
 		return nil, err
 	}
@@ -78,13 +75,25 @@ var compared = check.Shared[*comparison]{Compute: func(ctx context.Context, p *c
 	source, tick := twin.ForDistances(s.X, s.Class, s.Origin), p.Counter("twins", len(c.twins))
 	room := int(min(twinMemory, memory.Limit(ctx)/4))
 	free := make(chan scratch, max(1, min(parallel.Workers(len(c.twins)), room/(8*n*(n+5*width)))))
+	observeOwn := func() (err error) {
+		c.own, err = observed.Get(ctx, p)
+		return err
+	}
+	if cap(free) < parallel.Workers(len(c.twins)+1) { // there is no room to observe the set beside its twins
+		if err := observeOwn(); err != nil {
+			return nil, err
+		}
+	}
 	for pair := s.Pair(); len(free) < cap(free); {
 		o := newObserver(p.Reads(), s, pair)
 		c.tuned = c.twins[:o.tunedTwins(p.Settings)]
 		free <- scratch{o, source.Drawer(), linalg.New(n, width)}
 	}
-	return c, parallel.For(ctx, len(c.twins), func(_, i int) (err error) {
-		w := <-free
+	return c, parallel.For(ctx, len(c.twins)+1, func(_, piece int) (err error) {
+		if piece == 0 {
+			return observeOwn()
+		}
+		i, w := piece-1, <-free
 		defer func() { free <- w }()
 		if err = ctx.Err(); err != nil {
 			return err
