@@ -4,9 +4,12 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
+
+	"example.com/embedverify/internal/linalg"
 )
 
 // RademacherVectors returns a random vector of entries ±1/√dims for each word.
@@ -15,15 +18,19 @@ import (
 // has: it is the transpose of the A in b = Ax. Both sizes must be positive.
 func RademacherVectors(rng *rand.Rand, words, dims int) *mat.Dense {
 	size := 1 / math.Sqrt(float64(dims))
-	values, data := [2]float64{size, -size}, make([]float64, words*dims)
-	var random uint64
-	for i := range data {
-		if i%64 == 0 {
-			random = rng.Uint64()
-		}
-		data[i] = values[random>>(i%64)&1]
+	var quads [16][4]float64 // the entries that each four random bits give
+	for i := range 64 {
+		quads[i/4][i%4] = size * float64(1-2*(i/4>>(i%4)&1))
 	}
-	return mat.NewDense(words, dims, data)
+	vectors := linalg.New(words, dims)
+	for entries := range slices.Chunk(vectors.RawMatrix().Data, 64) {
+		random := rng.Uint64()
+		for ; len(entries) >= 4; entries, random = entries[4:], random>>4 {
+			*(*[4]float64)(entries) = quads[random&15]
+		}
+		copy(entries, quads[random&15][:])
+	}
+	return vectors
 }
 
 // GaussianVectors returns a random vector of N(0, 1/dims) entries for each word.

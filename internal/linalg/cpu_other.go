@@ -20,6 +20,7 @@ func multiplyAVX2(int, *float64, *float64)                 {}
 func addSquaresAVX2(int, float64, *float64, *float64)      {}
 func combineAVX2(_ int, _, _, _ float64, _, _, _ *float64) {}
 func farthestAVX2(int, float64, *float64, *[4]float64)     {}
+func interleaveSingleAVX2(int, *float32, int, *float32)    {}
 func widenAVX2(int, *float32, *float64)                    {}
 
 func dotFourVector(_ int, _, _, _, _, _ *float64, _ *[4]float64)        {}

@@ -14,6 +14,9 @@ func tileAVX512(depth int, alpha float64, a *float64, b *float64, c *float64, st
 func interleaveAVX2(n int, src *float64, stride int, dst *float64, width int)
 
 //go:noescape
+func interleaveSingleAVX2(n int, src *float32, stride int, dst *float32)
+
+//go:noescape
 func dealAVX2(n int, width int, src *float64, dst *float64, stride int, ahead int)
 
 //go:noescape

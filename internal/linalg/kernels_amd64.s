@@ -703,6 +703,60 @@ four_end:
 	VZEROUPPER
 	RET
 
+// func interleaveSingleAVX2(n int, src *float32, stride int, dst *float32)
+// Requires: AVX
+TEXT ·interleaveSingleAVX2(SB), NOSPLIT, $0-32
+	MOVQ n+0(FP), AX
+	MOVQ stride+16(FP), CX
+	MOVQ dst+24(FP), DX
+	MOVQ src+8(FP), BX
+	LEAQ (BX)(CX*4), SI
+	LEAQ (SI)(CX*4), DI
+	LEAQ (DI)(CX*4), R8
+	LEAQ (R8)(CX*4), R9
+	LEAQ (R9)(CX*4), R10
+	LEAQ (R10)(CX*4), R11
+	LEAQ (R11)(CX*4), CX
+
+four:
+	CMPQ           AX, $0x04
+	JL             four_end
+	VBROADCASTF128 (BX), Y0
+	VINSERTF128    $0x01, (R9), Y0, Y0
+	VBROADCASTF128 (SI), Y1
+	VINSERTF128    $0x01, (R10), Y1, Y1
+	VBROADCASTF128 (DI), Y2
+	VINSERTF128    $0x01, (R11), Y2, Y2
+	VBROADCASTF128 (R8), Y3
+	VINSERTF128    $0x01, (CX), Y3, Y3
+	VUNPCKLPS      Y2, Y0, Y4
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKLPS      Y3, Y1, Y2
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKLPS      Y2, Y4, Y3
+	VUNPCKHPS      Y2, Y4, Y2
+	VUNPCKLPS      Y1, Y0, Y4
+	VUNPCKHPS      Y1, Y0, Y0
+	VMOVUPS        Y3, (DX)
+	VMOVUPS        Y2, 128(DX)
+	VMOVUPS        Y4, 256(DX)
+	VMOVUPS        Y0, 384(DX)
+	ADDQ           $0x00000200, DX
+	ADDQ           $0x00000010, BX
+	ADDQ           $0x00000010, SI
+	ADDQ           $0x00000010, DI
+	ADDQ           $0x00000010, R8
+	ADDQ           $0x00000010, R9
+	ADDQ           $0x00000010, R10
+	ADDQ           $0x00000010, R11
+	ADDQ           $0x00000010, CX
+	SUBQ           $0x04, AX
+	JMP            four
+
+four_end:
+	VZEROUPPER
+	RET
+
 // func dealAVX2(n int, width int, src *float64, dst *float64, stride int, ahead int)
 // Requires: AVX, MMX+
 TEXT ·dealAVX2(SB), NOSPLIT, $0-48

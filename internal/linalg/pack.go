@@ -1,5 +1,7 @@
 package linalg
 
+import "example.com/embedverify/internal/linalg/f32"
+
 // pack copies v to dst in panels of width rows, which is even. Within a panel
 // the entries go column by column, and a short last panel is padded with zeros.
 func pack(dst []float64, v view, width int) {
@@ -40,6 +42,23 @@ func packColumns(dst []float64, v view, width int) {
 	for first := done; first < v.rows; first += width {
 		for k := range v.cols {
 			copy(dst[first*v.cols+k*width:], v.data[k*v.across+first:][:min(width, v.rows-first)])
+		}
+	}
+}
+
+// FillPanel sets the first lanes of a panel to the rows of m.
+func FillPanel(panel f32.Panel, m f32.Matrix) {
+	panel = panel[:m.Cols*f32.Lanes]
+	for i := 0; i < m.Rows; {
+		count, done := 1, 0 // rows, and columns of them
+		if n := whole(m.Cols); n > 0 && i+8 <= m.Rows {
+			count, done = 8, n
+			interleaveSingleAVX2(n, &m.Row(i)[0], m.Stride, &panel[i])
+		}
+		for end := i + count; i < end; i++ {
+			for k, x := range m.Row(i)[done:] {
+				panel[(done+k)*f32.Lanes+i] = x
+			}
 		}
 	}
 }

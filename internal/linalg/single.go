@@ -54,25 +54,13 @@ func part(m f32.Matrix, first, end, cols int) f32.Matrix {
 	return f32.Matrix{Rows: end - first, Cols: cols, Stride: m.Stride, Data: m.Data[first*m.Stride:]}
 }
 
-// fill sets the lanes of a panel to the rows of m, of which it takes four at a time.
-func fill(panel f32.Panel, m f32.Matrix) {
-	for i := 0; i < m.Rows; i += 4 {
-		row := func(k int) []float32 { return m.Row(min(i+k, m.Rows-1)) }
-		a, b, c, d := row(0), row(1), row(2), row(3)
-		for k := range a {
-			lanes := (*[4]float32)(panel[k*f32.Lanes+i:])
-			lanes[0], lanes[1], lanes[2], lanes[3] = a[k], b[k], c[k], d[k]
-		}
-	}
-}
-
 func (s *singleFactor) at(i, j int) *float32 { return &s.gram[j/f32.Lanes][i*f32.Lanes+j%f32.Lanes] }
 
 // factor reports whether each row has [SingleShare] outside the span of those before it.
 func (s *singleFactor) factor() bool {
 	r, m := s.rows.Rows, s.rows.Cols
 	eachPanel(r, m, r*r*m/2, func(first, end int, panel f32.Panel) {
-		fill(panel, part(s.rows, first, end, m))
+		FillPanel(panel, part(s.rows, first, end, m))
 		above := min(r, (end+f32.TileRows-1)/f32.TileRows*f32.TileRows)
 		panel.Mul(s.gram[first/f32.Lanes], f32.Lanes, part(s.rows, 0, above, m))
 	})

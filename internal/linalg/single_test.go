@@ -2,11 +2,14 @@ package linalg
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
+
+	"example.com/embedverify/internal/linalg/f32"
 )
 
 // One GramSchmidt serves every shape, so what a larger matrix left behind must do no harm.
@@ -63,6 +66,19 @@ func TestEntrywiseRoutines(t *testing.T) {
 		x[lost] = math.NaN()
 		if Combine(y, 1, x, y, 0, 0); Farthest(x, 0.25) != farthest || !math.IsNaN(y[lost]) {
 			t.Fatalf("beside a NaN, Farthest gave %g for %g, and Combine %g", Farthest(x, 0.25), farthest, y[lost])
+		}
+	})
+}
+
+func TestFillPanelIsPack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := f32.New(rapid.IntRange(1, f32.Lanes).Draw(t, "rows"), sizes.Draw(t, "cols"))
+		for i := range m.Data {
+			m.Data[i] = float32(i)
+		}
+		got := make(f32.Panel, m.Cols*f32.Lanes)
+		if FillPanel(got, m); !slices.Equal(got, f32.Pack(m)[0]) {
+			t.Fatal("the panels differ")
 		}
 	})
 }

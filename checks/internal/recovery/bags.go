@@ -51,13 +51,13 @@ var sampledBags = &check.Shared[Bags]{Compute: func(ctx context.Context, p *chec
 // bags returns the chosen documents' bags, of up to longest words an n-gram.
 func (c *Corpus) bags(longest int, chosen []int) (s Bags) {
 	for n := 1; n <= longest; n++ {
-		grams, all := ngram.Bags(c.documents, n)
+		grams, all := ngram.Number(c.documents, n)
 		if len(grams) == 0 {
 			break
 		}
 		block := bagBlock{grams: grams}
 		for _, i := range chosen {
-			block.bags = append(block.bags, all[i])
+			block.bags = append(block.bags, ngram.Bag(all[i]))
 		}
 		s = append(s, block)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/linalg"
 	"example.com/embedverify/internal/sensing/ngram"
 	"example.com/embedverify/internal/sensing/text"
 	"example.com/embedverify/internal/stats"
@@ -53,43 +54,48 @@ func newWordCorpus(p *check.Pass) (*Corpus, error) {
 		return nil, err
 	}
 	tokens, labels := corpusTokens(p, vocabulary)
-	rows := map[string]int{}
-	for _, document := range tokens {
-		for _, w := range document {
-			rows[w] = -1
+	type entry struct{ row, number int } // in the table and in the corpus, or −1
+	entries, all, known := map[string]*entry{}, 0, 0
+	met := make([][]*entry, len(tokens))
+	for i, document := range tokens {
+		met[i] = make([]*entry, len(document))
+		for k, w := range document {
+			if met[i][k] = entries[w]; met[i][k] == nil {
+				met[i][k] = &entry{-1, -1}
+				entries[w] = met[i][k]
+			}
 		}
 	}
 	for i, w := range vocabulary {
-		if rows[w] == -1 && in.Table != nil && hasDirection(in.Table.Vectors.RawRowView(i)) {
-			rows[w] = i
+		if e := entries[w]; e != nil && e.row < 0 && hasDirection(in.Table.Vectors.RawRowView(i)) {
+			e.row = i
 		}
 	}
-	number, all, known := map[string]int{}, 0, 0
-	for i, document := range tokens {
-		var words []int
-		for _, w := range document {
-			if in.Table != nil && rows[w] < 0 {
+	for i, document := range met {
+		words := make([]int, 0, len(document))
+		for k, e := range document {
+			if in.Table != nil && e.row < 0 {
 				continue
 			}
-			if _, ok := number[w]; !ok {
-				number[w], c.Words = len(c.Words), append(c.Words, w)
+			if e.number < 0 {
+				e.number, c.Words = len(c.Words), append(c.Words, tokens[i][k])
 			}
-			words = append(words, number[w])
+			words = append(words, e.number)
 		}
 		all, known = all+len(document), known+len(words)
 		if len(words) > 0 {
 			c.documents, c.labels = append(c.documents, ngram.Clean(words, p.Settings.NGrams)), append(c.labels, labels[i])
 		}
 	}
-	if err := c.reportCoverage(p, known, all, len(rows), len(tokens)); err != nil {
+	if err := c.reportCoverage(p, known, all, len(entries), len(tokens)); err != nil {
 		return nil, err
 	}
 	if err := fitsSensing(len(c.Words), c.Dims, "words"); err != nil || in.Table == nil {
 		return c, err
 	}
-	c.Table = mat.NewDense(len(c.Words), c.Dims, nil)
+	c.Table = linalg.New(len(c.Words), c.Dims)
 	for j, w := range c.Words {
-		c.Table.SetRow(j, in.Table.Vectors.RawRowView(rows[w]))
+		c.Table.SetRow(j, in.Table.Vectors.RawRowView(entries[w].row))
 	}
 	ToUnitRows(c.Table)
 	return c, nil

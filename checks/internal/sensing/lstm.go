@@ -53,8 +53,8 @@ func lstmClaim(name string, alter func(lstm.Cell)) prove.Claim[lstmCase] {
 		document := ngram.Clean(generators.Zipf{Words: c.words, Shortest: c.length, Longest: c.length}.Sample(rng, 1)[0], c.n)
 		want := make([]float64, c.n*c.dims)
 		for n := 1; n <= min(c.n, len(document)); n++ {
-			grams, bags := ngram.Bags([][]int{document}, n)
-			copy(want[(n-1)*c.dims:], sparse.Measure(generators.ProductVectors(words, grams), bags[0]))
+			grams, numbered := ngram.Number([][]int{document}, n)
+			copy(want[(n-1)*c.dims:], sparse.Measure(generators.ProductVectors(words, grams), ngram.Bag(numbered[0])))
 		}
 		var inputs [][]float64
 		for _, w := range document {

@@ -31,6 +31,7 @@ func doubleKernels() {
 	avx2.tile(6, 2)
 	avx512.tile(8, 3)
 	interleave()
+	interleaveSingle()
 	deal()
 	dot()
 	axpy()

@@ -48,6 +48,40 @@ func interleave() {
 	leave()
 }
 
+// interleaveSingle generates dst[k·32 + i] = src[i·stride + k], for eight rows i and n columns k of float32.
+func interleaveSingle() {
+	function("interleaveSingleAVX2", "func(n int, src *float32, stride int, dst *float32)")
+	n, stride, dst := integer("n"), integer("stride"), integer("dst")
+	rows := []reg.Register{integer("src")}
+	for i := range 7 {
+		next := build.GP64()
+		build.LEAQ(operand.Mem{Base: rows[i], Index: stride, Scale: 4}, next)
+		rows = append(rows, next)
+	}
+	loop("four", n, 4, func() {
+		var v [4]reg.VecVirtual // rows i and i + 4
+		for i := range v {
+			v[i] = build.YMM()
+			build.VBROADCASTF128(at(rows[i], 0), v[i])
+			build.VINSERTF128(operand.U8(1), at(rows[i+4], 0), v[i], v[i])
+		}
+		for range 2 { // two perfect shuffles transpose 4 × 4 entries
+			old := v
+			for i := range 2 {
+				v[2*i], v[2*i+1] = build.YMM(), build.YMM()
+				build.VUNPCKLPS(old[i+2], old[i], v[2*i])
+				build.VUNPCKHPS(old[i+2], old[i], v[2*i+1])
+			}
+		}
+		for k, column := range v {
+			build.VMOVUPS(column, at(dst, k*panelBytes))
+		}
+		advance(4*panelBytes, dst)
+		advance(16, rows...)
+	})
+	leave()
+}
+
 // deal generates dst[i·stride + k] = src[i·width + k], for n pieces i of an even width.
 // It asks for what lies ahead of src to be fetched.
 func deal() {

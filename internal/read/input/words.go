@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/linalg"
 	"example.com/embedverify/internal/read/cell"
 	"example.com/embedverify/internal/read/table"
 )
@@ -64,7 +65,9 @@ func (w *wordList) add(r *table.Row) error {
 			w.values = make([]float64, 0, w.Promised*len(r.Values))
 		}
 		if cap(w.values)-len(w.values) < len(r.Values) {
-			w.values = slices.Grow(w.values, len(w.values)) // append would grow by a quarter, and copy far more
+			room := make([]float64, 0, 2*len(w.values)) // append would grow by a quarter, and copy far more
+			linalg.UseLargePages(room[:cap(room)])
+			w.values = append(room, w.values...)
 		}
 		w.words, w.values, w.seen[r.Text] = append(w.words, r.Text), append(w.values, r.Values...), true
 	}

@@ -13,7 +13,7 @@ const Longest = 3
 // Clean returns the document without each word that repeats one of the n − 1
 // kept before it, so that no n-gram holds a word twice.
 func Clean(document []int, n int) []int {
-	var kept []int
+	kept := make([]int, 0, len(document))
 	for _, w := range document {
 		if !slices.Contains(kept[max(0, len(kept)-n+1):], w) {
 			kept = append(kept, w)
@@ -22,12 +22,12 @@ func Clean(document []int, n int) []int {
 	return kept
 }
 
-// Bags returns the n-grams that the documents hold, each with its words sorted
-// since their order is ignored, and each document's counts of them.
-func Bags(documents [][]int, n int) (grams [][]int, bags []sparse.Vector) {
+// Number returns the n-grams that the documents hold, each with its words sorted
+// since their order is ignored, and each document as the numbers of its n-grams.
+func Number(documents [][]int, n int) (grams, numbered [][]int) {
 	index := map[[Longest]int]int{}
 	for _, document := range documents {
-		counts := map[int]float64{}
+		numbers := make([]int, 0, len(document))
 		for end := n; end <= len(document); end++ {
 			var key [Longest]int
 			copy(key[:], document[end-n:end])
@@ -37,9 +37,20 @@ func Bags(documents [][]int, n int) (grams [][]int, bags []sparse.Vector) {
 				j, index[key] = len(grams), len(grams)
 				grams = append(grams, slices.Clone(key[:n]))
 			}
-			counts[j]++
+			numbers = append(numbers, j)
 		}
-		bags = append(bags, sparse.NewVector(counts))
+		numbered = append(numbered, numbers)
 	}
-	return grams, bags
+	return grams, numbered
+}
+
+// Bag returns how often each number occurs.
+func Bag(numbers []int) (bag sparse.Vector) {
+	for _, j := range slices.Sorted(slices.Values(numbers)) {
+		if len(bag.Index) == 0 || bag.Index[len(bag.Index)-1] != j {
+			bag.Index, bag.Value = append(bag.Index, j), append(bag.Value, 0)
+		}
+		bag.Value[len(bag.Value)-1]++
+	}
+	return bag
 }

@@ -24,7 +24,8 @@ func TestClean(t *testing.T) {
 }
 
 func TestBagsIgnoreOrder(t *testing.T) {
-	grams, bags := Bags([][]int{{5, 0, 5, 2}, {7}, {2, 5}}, 2)
+	grams, numbered := Number([][]int{{5, 0, 5, 2}, {7}, {2, 5}}, 2)
+	bags := []sparse.Vector{Bag(numbered[0]), Bag(numbered[1]), Bag(numbered[2])}
 	if diff := cmp.Diff([][]int{{0, 5}, {2, 5}}, grams); diff != "" {
 		t.Error(diff)
 	}
@@ -38,13 +39,13 @@ func TestCleanDocumentsRepeatNoWordInAnNGram(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, Longest).Draw(t, "n")
 		document := Clean(rapid.SliceOf(rapid.IntRange(0, 4)).Draw(t, "document"), n)
-		grams, bags := Bags([][]int{document}, n)
+		grams, numbered := Number([][]int{document}, n)
 		for _, gram := range grams {
 			if len(slices.Compact(slices.Clone(gram))) != n {
 				t.Fatalf("%v repeats a word", gram)
 			}
 		}
-		if got, want := floats.Sum(bags[0].Value), max(0, len(document)-n+1); got != float64(want) {
+		if got, want := floats.Sum(Bag(numbered[0]).Value), max(0, len(document)-n+1); got != float64(want) {
 			t.Fatalf("%g n-grams, want %d", got, want)
 		}
 	})

@@ -31,11 +31,13 @@ func round(columns *mat.Dense) *rounding {
 	all := make(f32.Panel, (v+f32.Lanes-1)/f32.Lanes*f32.Lanes*d)
 	linalg.UseLargePages(all)
 	r.panels = slices.Collect(slices.Chunk(all, f32.Lanes*d))
-	for j := range v {
-		lane, scale := r.panels[j/f32.Lanes][j%f32.Lanes:], 1/r.unit
-		for k, x := range columns.RawRowView(j) {
-			lane[k*f32.Lanes] = float32(x * scale)
+	lanes := f32.New(f32.Lanes, d)
+	for p, panel := range r.panels {
+		lanes.Rows = min(f32.Lanes, v-p*f32.Lanes)
+		for j := range lanes.Rows {
+			f32.Narrow(lanes.Row(j), columns.RawRowView(p*f32.Lanes+j), 1/r.unit)
 		}
+		linalg.FillPanel(panel, lanes)
 	}
 	return r
 }

@@ -10,7 +10,8 @@ import (
 // marks, punctuation or symbols meets other characters: "Isn't it?!" gives
 // isn ' t it ?!.
 func Tokens(s string) []string {
-	var tokens []string
+	var room [64]string // which spares most documents the growing of a slice
+	tokens := room[:0]
 	for field := range strings.FieldsSeq(strings.ToLower(s)) {
 		start, inMarks := 0, false
 		for i, r := range field {
@@ -23,5 +24,5 @@ func Tokens(s string) []string {
 		}
 		tokens = append(tokens, field[start:])
 	}
-	return tokens
+	return append([]string(nil), tokens...)
 }

@@ -59,7 +59,9 @@ func IsText(f *stream.File) bool {
 // ReadText reads GloVe's format, and that of word2vec and fastText, which adds a header.
 func ReadText(s *table.Scan, f *stream.File) error {
 	s.Origin.Format = "glove"
-	t := &textTable{Scan: s, file: f, lines: stream.NewLines(f), promised: -1}
+	ahead, stop := readAhead(f)
+	defer stop()
+	t := &textTable{Scan: s, file: f, lines: stream.NewLines(ahead), promised: -1}
 	if err := t.read(s, "text", t.next, t.lines.Where); err != nil {
 		return err
 	}
