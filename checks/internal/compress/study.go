@@ -51,6 +51,13 @@ func runStudy(ctx context.Context, p *check.Pass) (*study, error) {
 	if err != nil {
 		return nil, check.BadInput(err)
 	}
+	surveys, err := prepared.Surveys.Get(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	if found.HeldOut == 0 {
+		surveys[p.Input.Corpus] = prepared.Survey{Read: found.Corpus, Sample: found.Sample}
+	}
 	s := &study{Study: found, trials: make([][]trial, len(found.Codecs))}
 	s.describe(p)
 	if grader != nil {

@@ -6,12 +6,25 @@ import (
 	"slices"
 
 	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/linalg/f32"
 	"example.com/embedverify/internal/retrieval/codec"
 	"example.com/embedverify/internal/retrieval/queryfit"
 	"example.com/embedverify/internal/retrieval/search"
 )
+
+// searchedSample is [sampleOf] the corpus that is searched.
+func searchedSample(ctx context.Context, p *check.Pass, dims int) ([][]float32, search.Read, error) {
+	surveys, err := prepared.Surveys.Get(ctx, p)
+	if err != nil {
+		return nil, search.Read{}, err
+	}
+	if s, ok := surveys[p.Input.Searched()]; ok {
+		return slices.DeleteFunc(directionsOf(s.Sample), func(x []float32) bool { return x == nil }), s.Read, nil
+	}
+	return sampleOf(ctx, p, p.Input.Searched().Rows, dims)
+}
 
 // sampleOf returns distinct rows of unit norm, in random order.
 func sampleOf(ctx context.Context, p *check.Pass, corpus generators.Source, dims int) ([][]float32, search.Read, error) {
@@ -42,11 +55,11 @@ func normalize(x []float32) bool {
 	return norm > 0
 }
 
-// directionsOf returns the queries at unit norm. One that is zero is nil.
-func directionsOf(q *search.Named) [][]float32 {
-	units := make([][]float32, q.Vectors.Rows)
+// directionsOf returns some vectors at unit norm. One that is zero is nil.
+func directionsOf(m f32.Matrix) [][]float32 {
+	units := make([][]float32, m.Rows)
 	for i := range units {
-		if x := slices.Clone(q.Vectors.Row(i)); normalize(x) {
+		if x := slices.Clone(m.Row(i)); normalize(x) {
 			units[i] = x
 		}
 	}

@@ -27,7 +27,7 @@ func faultsOf(q *search.Named, rows [][]float32) (causes []check.Cause) {
 		note := fmt.Sprintf("%s of the %s queries %s", display.Count(count), display.Count(q.Records), what)
 		causes = append(causes, check.Cause{Cause: string(cause), Rows: count, Note: note, Advice: cause.Advice()})
 	}
-	units := slices.DeleteFunc(directionsOf(q), func(x []float32) bool { return x == nil })
+	units := slices.DeleteFunc(directionsOf(q.Vectors), func(x []float32) bool { return x == nil })
 	example := ""
 	if len(q.Unusable) > 0 {
 		example = fmt.Sprintf("; the first that cannot be used is %q", q.Unusable[0])

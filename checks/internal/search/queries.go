@@ -42,7 +42,7 @@ func checkQueries(ctx context.Context, p *check.Pass) error {
 	if err != nil {
 		return err
 	}
-	rows, read, err := sampleOf(ctx, p, p.Input.Searched().Rows, q.Dims)
+	rows, read, err := searchedSample(ctx, p, q.Dims)
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func checkQueries(ctx context.Context, p *check.Pass) error {
 
 // fit judges whether the queries share a space with some rows.
 func fit(ctx context.Context, p *check.Pass, rows [][]float32, q *search.Named) (queryfit.Fit, error) {
-	queries := distinct(directionsOf(q), p.Rand("queries"))
+	queries := distinct(directionsOf(q.Vectors), p.Rand("queries"))
 	if len(queries) < queryfit.MinQueries || len(rows) < queryfit.MinRows {
 		return queryfit.Fit{}, check.Inapplicable(fmt.Sprintf("to tell the queries' model takes %d distinct queries and %d distinct rows, and there are %d and %d",
 			queryfit.MinQueries, queryfit.MinRows, len(queries), len(rows)))

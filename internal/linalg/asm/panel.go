@@ -16,7 +16,7 @@ func panelKernels() {
 		b.product()
 		b.fixedProduct()
 	}
-	narrow.nibbleProduct()
+	narrow.coarseProduct()
 	nearest()
 	agreeAVX2()
 	agreeAVX512()

@@ -35,10 +35,10 @@ func (t block) entries() (entry func(i, k int) operand.Mem, triples []reg.Regist
 }
 
 // step calls add for the k-th 32 bits of each row and each vector of b, with the number of their sum.
-func (t block) step(entry func(i, k int) operand.Mem, b reg.Register, k int, add func(left, right reg.VecVirtual, slot int)) {
+func (t block) step(entry func(i, k int) operand.Mem, b operand.Mem, k int, add func(left, right reg.VecVirtual, slot int)) {
 	right := [2]reg.VecVirtual{t.vector(), t.vector()}
 	for j := range right {
-		build.VMOVUPS(at(b, k*panelBytes+j*t.width), right[j])
+		build.VMOVUPS(b.Offset(j*t.width), right[j])
 	}
 	for i := range t.rows {
 		left := t.vector()
@@ -57,7 +57,7 @@ func (t block) sums(add func(left, right, sum reg.VecVirtual)) []reg.VecVirtual 
 	steps := func(count int) func() {
 		return func() {
 			for k := range count {
-				t.step(entry, b, k, func(left, right reg.VecVirtual, slot int) { add(left, right, sums[slot]) })
+				t.step(entry, at(b, k*panelBytes), k, func(left, right reg.VecVirtual, slot int) { add(left, right, sums[slot]) })
 			}
 			advance(4*count, triples...)
 			advance(panelBytes*count, b)

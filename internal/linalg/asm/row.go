@@ -24,12 +24,15 @@ func rowKernels() {
 	})
 	subtract()
 	fix()
-	nibbles()
+	fixedDot()
+	extent()
+	coarsen()
 	narrow()
 	scale()
 	half()
 	brain()
 	levels()
+	bins()
 	extend()
 	signs()
 }
@@ -188,6 +191,22 @@ func levels() {
 		build.VROUNDPS(operand.U8(8), v, v) // to even, and quietly
 		build.VMULPS(at(step, offset), v, v)
 		build.VADDPS(at(low, offset), v, v)
+	}, low, step)
+}
+
+// bins generates dst = ⌊(x − low)/step + shift⌋, with the quotient clipped to 0 … top.
+func bins() {
+	function("binsAVX2", "func(n int, top, shift, low, step, x, dst *float32)")
+	low, step, zero, top, shift := integer("low"), integer("step"), cleared(1, ymm)[0], build.YMM(), build.YMM()
+	build.VBROADCASTSS(at(integer("top"), 0), top)
+	build.VBROADCASTSS(at(integer("shift"), 0), shift)
+	mapped(func(v reg.VecVirtual, offset int) {
+		build.VSUBPS(at(low, offset), v, v)
+		build.VDIVPS(at(step, offset), v, v)
+		build.VMAXPS(zero, v, v)
+		build.VMINPS(top, v, v)
+		build.VADDPS(shift, v, v)
+		build.VROUNDPS(operand.U8(9), v, v) // down, and quietly
 	}, low, step)
 }
 

@@ -11,11 +11,16 @@ func available() []kernel {
 	if !hasAVX2 {
 		return []kernel{portable}
 	}
-	narrow := kernel{"AVX2", tileBy(productAVX2), fixedBy(fixedProductAVX2), 6, 16, agreeBy(agreeAVX2), reachVector, nearestVector}
+	narrow := kernel{
+		name: "AVX2", tile: tileBy(productAVX2), fixed: fixedBy(fixedProductAVX2), rows: 6, lanes: 16,
+		agree: agreeBy(agreeAVX2), reach: reachVector, nearest: nearestVector,
+		fixedDot: fixedDotVector, extent: extentVector, coarsen: coarsenVector, mulCoarse: coarseVector,
+	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512BW {
 		return []kernel{narrow, portable}
 	}
-	wide := kernel{"AVX-512", tileBy(productAVX512), fixedBy(fixedProductAVX512), 12, 32, narrow.agree, reachVector, nearestVector}
+	wide := narrow
+	wide.name, wide.tile, wide.fixed, wide.rows, wide.lanes = "AVX-512", tileBy(productAVX512), fixedBy(fixedProductAVX512), 12, 32
 	if cpu.X86.HasAVX512VPOPCNTDQ {
 		wide.agree = agreeBy(agreeAVX512)
 	}
@@ -47,4 +52,23 @@ func agreeBy(agree func(int, int, *uint32, *uint32, *float32)) func(BitPanel, []
 func reachVector(b Bound, masks []uint32, scores []float32, floor *[Lanes]float32) {
 	n := len(masks)
 	reachAVX2(n, &scores[0], &b.Bias[:n][0], &b.Slack[:n][0], &b.Weight[0], &floor[0], &masks[0])
+}
+
+func fixedDotVector(x, y []int16) int32 { return fixedDotAVX2(len(x), &x[0], &y[:len(x)][0]) }
+
+func extentVector(x []int16) (largest, square int32) { return extentAVX2(len(x), &x[0]) }
+
+func coarsenVector(dst []uint8, x []int16, step int) int32 {
+	return coarsenAVX2(len(x), step, 1<<15/step, &x[0], &dst[:len(x)][0])
+}
+
+func coarseVector(p *CoarsePanel, dst []float32, c *Coarse) {
+	const rows = 6
+	for j := 0; j < Lanes; j += halfLanes {
+		values := p.lane(j, 0)[:c.chunks*chunkBytes]
+		for i := 0; i < c.rows; i += rows {
+			a, scales, products := c.codes[i*c.stride:][:rows*c.stride], c.scales[i:][:rows], dst[i*Lanes:][:rows*Lanes]
+			coarseProductAVX2(c.chunks, &a[0], c.stride/4, &values[0], &scales[0].step, &p.scales[j], &products[j])
+		}
+	}
 }

@@ -81,34 +81,6 @@ func TestEveryKernelKeepsTheBoundInFixedPoint(t *testing.T) {
 	}
 }
 
-func TestNibblesBoundTheProductClosely(t *testing.T) {
-	if !HasNibbles() {
-		t.Skip("this processor has no product of nibbles")
-	}
-	for _, shape := range shapes {
-		m, q, centre := gaussian(1, shape[0]+1, shape[1]), gaussian(2, Lanes-1, shape[1]), gaussian(3, 1, shape[1]).Row(0)
-		grid := Grid{slices.Repeat([]float32{-7}, m.Cols), slices.Repeat([]float32{0.9}, m.Cols)}
-		for k := range m.Cols {
-			m.Row(0)[k], q.Row(0)[k], q.Row(1)[k] = 6.5, 1, -1 // the largest sums
-		}
-		rows, panel, products := grid.NewNibbles(m.Rows), &grid.Pack(q, centre)[0], make([]float32, roundUp(m.Rows, TileRows)*Lanes)
-		slack := make([]float32, m.Rows)
-		for i := range m.Rows {
-			RoundLevels(m.Row(i), m.Row(i), grid.Low, grid.Gap)
-			slack[i] = rows.Set(i, m.Row(i))
-		}
-		panel.Mul(products, rows)
-		for i := range m.Rows {
-			for j := range q.Rows {
-				want, bound := Dot(q.Row(j), m.Row(i))-Dot(q.Row(j), centre), float64(products[i*Lanes+j]+slack[i]*panel.Errors[j])
-				if !(bound >= want && bound <= want+0.1*float64(m.Cols)) {
-					t.Fatalf("%v: the bound on product (%d, %d) is %g, and the product %g", shape, i, j, bound, want)
-				}
-			}
-		}
-	}
-}
-
 func TestEveryKernelFindsTheFirstNearestCentroid(t *testing.T) {
 	for _, k := range available() {
 		for _, dims := range []int{1, 3, 8, 50} {
@@ -172,6 +144,7 @@ func TestRowsRoundAsTheirValuesDo(t *testing.T) {
 		"half":     func(dst []float32, i, j int) { RoundHalf(dst, x[i:j]) },
 		"brain":    func(dst []float32, i, j int) { RoundBrain(dst, x[i:j]) },
 		"levels":   func(dst []float32, i, j int) { RoundLevels(dst, x[i:j], low[i:], step[i:]) },
+		"bins":     func(dst []float32, i, j int) { Bin(dst, x[i:j], low[i:], step[i:], 7, 0.5) },
 		"scale":    func(dst []float32, i, j int) { Scale(dst, x[i:j], 0.3) },
 		"subtract": func(dst []float32, i, j int) { Subtract(dst, x[i:j], low[i:]) },
 		"narrow":   func(dst []float32, i, j int) { Narrow(dst, wide[i:j], 0.7) },
@@ -244,5 +217,15 @@ func BenchmarkMulFixed(b *testing.B) {
 			}
 			b.ReportMetric(2*120*1024*768*float64(b.N)/float64(b.Elapsed()), "GOP/s")
 		})
+	}
+}
+
+func BenchmarkAgree(b *testing.B) {
+	rows, panels := signsOf(gaussian(1, 120, 768)), PackBits(signsOf(gaussian(2, 1024, 768)))
+	dst := make([]float32, rows.Rows*Lanes)
+	for b.Loop() {
+		for _, p := range panels {
+			p.Agree(dst, rows)
+		}
 	}
 }

@@ -21,7 +21,7 @@ type Fixed struct {
 
 // NewFixed returns rows of zeros, of up to a million values. Rows may later be lowered, and raised again.
 func NewFixed(rows, cols int) Fixed {
-	stride, room := roundUp(cols, 64)+32, roundUp(rows, TileRows) // an odd number of cache lines
+	stride, room := roundUp(cols, chunk)+32, roundUp(rows, TileRows) // an odd number of cache lines
 	return Fixed{rows, cols, stride, make([]int16, room*stride), make([]float32, room)}
 }
 
@@ -37,6 +37,21 @@ func (f Fixed) Set(i int, x []float32) (norm float64) {
 		dst[k] = int16(math.RoundToEven(float64(by * x[k])))
 	}
 	return norm
+}
+
+// row returns row i, with zeros up to the end of a chunk.
+func (f *Fixed) row(i int) []int16 { return f.values[i*f.stride:][:roundUp(f.Cols, chunk)] }
+
+// Dot returns one result of [FixedPanel.Mul]: that for row i of f, and the lane that holds row j of lanes.
+func (f *Fixed) Dot(i int, lanes *Fixed, j int) float32 {
+	return float32(fastest.fixedDot(f.row(i), lanes.row(j))) * lanes.units[j] * f.units[i]
+}
+
+func fixedDotPortable(x, y []int16) (sum int32) {
+	for k, v := range x {
+		sum += int32(v) * int32(y[k])
+	}
+	return sum
 }
 
 // FixedError bounds the error of a product of two rows in fixed point, as a share of the product

@@ -17,7 +17,7 @@ func productAVX512(depth int, a *float32, down int, b *float32, c *float32, stri
 func fixedProductAVX512(depth int, a *int16, down int, b *int16, rowUnits *float32, laneUnits *float32, c *float32)
 
 //go:noescape
-func nibbleProductAVX2(depth int, a *uint8, down int, b *int8, units *float32, shifts *float32, c *float32)
+func coarseProductAVX2(chunks int, a *uint8, down int, b *int8, rows *float32, lanes *float32, c *float32)
 
 //go:noescape
 func nearestAVX2(count int, depth int, centroids *float32, panel *float32, best *int32)
@@ -50,7 +50,13 @@ func subtractAVX2(n int, y *float32, x *float32, dst *float32)
 func fixAVX2(n int, by *float32, x *float32, dst *int16)
 
 //go:noescape
-func nibblesAVX2(n int, low *float32, gap *float32, x *float32, dst *uint8) float32
+func fixedDotAVX2(n int, x *int16, y *int16) int32
+
+//go:noescape
+func extentAVX2(n int, x *int16) (largest int32, square int32)
+
+//go:noescape
+func coarsenAVX2(n int, step int, inverse int, x *int16, dst *uint8) int32
 
 //go:noescape
 func narrowAVX2(n int, scale float64, x *float64, dst *float32)
@@ -66,6 +72,9 @@ func brainAVX2(n int, x *float32, dst *float32)
 
 //go:noescape
 func levelsAVX2(n int, low *float32, step *float32, x *float32, dst *float32)
+
+//go:noescape
+func binsAVX2(n int, top *float32, shift *float32, low *float32, step *float32, x *float32, dst *float32)
 
 //go:noescape
 func extendAVX2(n int, x *float32, low *float32, high *float32)

@@ -1,5 +1,5 @@
-// Package f32 is the linear algebra of a search: rows of float32 values, of
-// 16-bit integers or of bits stream past queries that are packed once. It has kernels for AVX-512,
+// Package f32 is the linear algebra of a search: rows of float32 values, of 16-bit integers,
+// of bytes or of bits stream past queries that are packed once. It has kernels for AVX-512,
 // AVX2 and any other processor.
 //
 // Nothing here starts a goroutine. What is computed for a row depends on that

@@ -66,6 +66,10 @@ type kernel struct {
 	agree       func(p BitPanel, dst []float32, b Bits)
 	reach       func(b Bound, masks []uint32, scores []float32, floor *[Lanes]float32)
 	nearest     func(p Panel, best *[Lanes]int32, c Centroids)
+	fixedDot    func(x, y []int16) int32
+	extent      func(x []int16) (largest, square int32)
+	coarsen     func(dst []uint8, x []int16, step int) (square int32)
+	mulCoarse   func(p *CoarsePanel, dst []float32, c *Coarse)
 }
 
 var fastest = available()[0]
@@ -80,7 +84,11 @@ func (k *kernel) mul(p Panel, dst []float32, stride int, m Matrix) {
 	}
 }
 
-var portable = kernel{"portable", tilePortable, fixedPortable, 2, 4, agreePortable, reachPortable, nearestPortable}
+var portable = kernel{
+	name: "portable", tile: tilePortable, fixed: fixedPortable, rows: 2, lanes: 4,
+	agree: agreePortable, reach: reachPortable, nearest: nearestPortable,
+	fixedDot: fixedDotPortable, extent: extentPortable, coarsen: coarsenPortable, mulCoarse: coarsePortable,
+}
 
 func tilePortable(depth int, a []float32, down int, b, c []float32, stride int) {
 	var s0, s1, s2, s3, t0, t1, t2, t3 float32

@@ -143,6 +143,18 @@ func RoundLevels(dst, x, low, step []float32) {
 	}
 }
 
+// Bin does dst[i] = ⌊(x[i] − low[i])/step[i] + shift⌋, with the quotient clipped to lie between 0 and top.
+func Bin(dst, x, low, step []float32, top, shift float32) {
+	dst, low, step = dst[:len(x)], low[:len(x)], step[:len(x)]
+	n := whole(len(x))
+	if n > 0 {
+		binsAVX2(n, &top, &shift, &low[0], &step[0], &x[0], &dst[0])
+	}
+	for i := n; i < len(x); i++ {
+		dst[i] = float32(int32(min(max((x[i]-low[i])/step[i], 0), top) + shift))
+	}
+}
+
 // Extend widens each range from low[i] to high[i] so that it holds x[i].
 func Extend(low, high, x []float32) {
 	low, high = low[:len(x)], high[:len(x)]

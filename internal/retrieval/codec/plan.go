@@ -29,6 +29,8 @@ type Plan struct {
 type Stage struct {
 	Step
 	Parent, Dims int
+	// Wider, if set, is an earlier stage whose principal components begin with this one's.
+	Wider int
 	// Coder is nil in stage 0.
 	Coder coder
 	// Learned is set once the stage, and so every stage before it, can encode.
@@ -83,6 +85,9 @@ func (p *Plan) follow(parent int, next Step) int {
 	from := p.Stages[parent]
 	s := &Stage{Step: next, Parent: parent, Dims: next.dims(from.Dims), Coder: next.kind().coder()}
 	s.Learned = from.Learned && !s.fitted() && !s.ranged()
+	if _, ok := s.Coder.(*principal); ok {
+		s.Wider = max(0, slices.IndexFunc(p.Stages, func(o *Stage) bool { return o.Parent == parent && o.Name == s.Name && o.Dims > s.Dims }))
+	}
 	p.Stages = append(p.Stages, s)
 	return len(p.Stages) - 1
 }

@@ -105,7 +105,12 @@ func (p *principal) fit(ctx context.Context, t *training) (err error) {
 }
 
 func (p *principal) rows(to, from *View, m Metric) {
+	if to.components.Data == nil {
+		to.components = f32.New(len(to.Bias), to.Rows.Cols)
+	}
 	p.Basis.project(to, from)
+	to.components.Rows = to.Rows.Rows
+	copy(to.components.Data, to.Rows.Data)
 	to.reduced(m)
 }
 

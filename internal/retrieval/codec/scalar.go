@@ -40,14 +40,6 @@ func (s *scalar) rows(to, from *View, m Metric) {
 	to.mapRows(from, m, func(dst, row []float32) { f32.RoundLevels(dst, row, s.Low, s.Gap) })
 }
 
-// Grid returns the levels of a stage that rounds to 16 of them.
-func (s *Stage) Grid() (grid f32.Grid, ok bool) {
-	if q, ok := s.Coder.(*scalar); ok && q.Levels == 16 {
-		return f32.Grid{Low: q.Low, Gap: q.Gap}, true
-	}
-	return grid, false
-}
-
 // rawCodes is the int8 of sentence-transformers. Each dimension has a range of its own, and the codes
 // are scored as they are, so every dimension counts alike and the middle of its range becomes 0.
 type rawCodes struct{ Low, Gap []float32 }
@@ -55,22 +47,11 @@ type rawCodes struct{ Low, Gap []float32 }
 func (c *rawCodes) setRange(r Range) { c.Low, c.Gap = slices.Clone(r.Low), gaps(r, 256) }
 
 func (c *rawCodes) rows(to, from *View, m Metric) {
+	middle := slices.Repeat([]float32{128}, len(c.Low))
 	to.mapRows(from, m, func(dst, row []float32) {
-		for k, x := range row {
-			dst[k] = float32(int32(clip((x-c.Low[k])/c.Gap[k], 0, 255)) - 128)
-		}
+		f32.Bin(dst, row, c.Low, c.Gap, 255, 0)
+		f32.Subtract(dst, dst, middle)
 	})
-}
-
-// clip is faster than min and max, which must look out for NaN.
-func clip(x, low, high float32) float32 {
-	switch {
-	case x < low:
-		return low
-	case x > high:
-		return high
-	}
-	return x
 }
 
 // oneRange is Lucene's 7-bit quantiser. One range serves all dimensions, and leaves out about one value
@@ -107,10 +88,10 @@ func (q *oneRange) fit(_ context.Context, t *training) error { //nolint:unparam 
 // vectors is then Σ z·z′, plus the correction Σ l(x − l/2) + (x − l − z)z of each.
 func (q *oneRange) rows(to, from *View, m Metric) {
 	gap := max((q.High-q.Low)/127, leastNormal)
+	lows, steps := slices.Repeat([]float32{q.Low}, to.Rows.Cols), slices.Repeat([]float32{gap}, to.Rows.Cols)
 	to.mapRows(from, m, func(dst, row []float32) {
-		for k, x := range row {
-			dst[k] = gap * float32(int32((clip(x, q.Low, q.High)-q.Low)/gap+0.5))
-		}
+		f32.Bin(dst, row, lows, steps, (q.High-q.Low)/gap, 0.5)
+		f32.Scale(dst, dst, gap)
 	})
 	if m == L2 {
 		return

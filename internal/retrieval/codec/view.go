@@ -16,7 +16,8 @@ type View struct {
 	// Short is set on unit queries whose products are summed in float32, as an engine sums them.
 	Short bool
 
-	centred f32.Matrix
+	// centred holds the rows before a projection, and components the principal ones before they are normalised.
+	centred, components f32.Matrix
 }
 
 // Views holds a view for each stage of a plan.
@@ -88,8 +89,17 @@ func (p *Plan) newView(stage, rows int) View {
 // Encode fills every view from the rows of the first, which are of unit norm under [Cosine].
 func (p *Plan) Encode(v Views) {
 	v[0].setExactBias(p.Metric)
-	for i, s := range p.Stages[1:] {
-		s.Coder.rows(&v[i+1], &v[s.Parent], p.Metric)
+	for stage := 1; stage < len(p.Stages); stage++ {
+		p.encode(v, stage)
+	}
+}
+
+// encode fills one view from those before it.
+func (p *Plan) encode(v Views, stage int) {
+	if s := p.Stages[stage]; s.Wider > 0 {
+		new(truncation).rows(&v[stage], &View{Rows: v[s.Wider].components}, p.Metric)
+	} else {
+		s.Coder.rows(&v[stage], &v[s.Parent], p.Metric)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/linalg/f32"
 	"example.com/embedverify/internal/retrieval/codec"
 	"example.com/embedverify/internal/retrieval/forecast"
 	"example.com/embedverify/internal/retrieval/search"
@@ -39,6 +40,8 @@ type Study struct {
 	Rows, Queries, HeldOut int
 	// Saturated is set if a value may be too large for a codec that rounds to float16.
 	Saturated bool
+	// Sample holds some distinct rows of those searched, in random order.
+	Sample f32.Matrix
 
 	plan   *codec.Plan
 	ranges []codec.Ranges
@@ -59,7 +62,7 @@ func Run(ctx context.Context, corpus, queries generators.Source, o Options) (*St
 	if err != nil {
 		return nil, err
 	}
-	s.Corpus, s.ranges, s.Saturated = found.Read, found.Ranges, s.plan.Saturates(found.MaxNorm)
+	s.Corpus, s.Sample, s.ranges, s.Saturated = found.Read, found.Sample, found.Ranges, s.plan.Saturates(found.MaxNorm)
 	s.parts = map[int][]*search.State{len(found.Folds): found.Folds}
 	for count := len(found.Folds); count > 1; count /= 2 {
 		for pair := range slices.Chunk(s.parts[count], 2) {

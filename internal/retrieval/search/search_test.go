@@ -80,12 +80,12 @@ func run(t failer, j *Job, rows generators.Source) *Result {
 	return r
 }
 
-var everyKind = []string{"float32", "float16", "bfloat16", "int8", "int7", "int8-codes", "int4", "bits", "rotated-bits", "dims:3", "dims:3+int8", "pca:2+int4", "random:3+bits"}
+var everyKind = []string{"float32", "float16", "bfloat16", "int8", "int7", "int8-codes", "int4", "bits", "rotated-bits", "dims:3", "dims:3+int8", "pca:3", "pca:2+int4", "random:3+bits"}
 
 // The sieve may skip a row only if scoring it would change nothing.
 func TestListsAreThoseOfScoringEveryRow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		n, p := rapid.SampledFrom([]int{5, 14, 241, 700}).Draw(t, "n"), rapid.SampledFrom([]int{3, 33, 70}).Draw(t, "p")
+		n, p := rapid.SampledFrom([]int{5, 14, 241, 700}).Draw(t, "n"), rapid.SampledFrom([]int{3, 33, 70, 130}).Draw(t, "p")
 		metric, seed := rapid.SampledFrom([]codec.Metric{codec.Cosine, codec.Dot, codec.L2}).Draw(t, "metric"), rapid.Uint64().Draw(t, "seed")
 		shape := rapid.SampledFrom([]func(float64) float64{
 			func(x float64) float64 { return x }, func(x float64) float64 { return math.Round(x) + 0.5 },

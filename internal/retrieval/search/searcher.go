@@ -14,7 +14,8 @@ import (
 //
 // The fast product, in fixed point, only sifts. A row whose score could reach a list,
 // given a bound on every error, is scored again by [codec.View.Score], and only that
-// score is kept. A stage that rounds finely sifts by its parent's product.
+// score is kept. Once the lists have settled, few rows come near them, and a looser bound serves:
+// the product of bytes or, for a stage that rounds, its parent's product.
 type searcher struct {
 	plan    *codec.Plan
 	queries codec.Views
@@ -35,12 +36,9 @@ type gate struct {
 func newSearcher(plan *codec.Plan, queries f32.Matrix, sizes Sizes, folds int) *searcher {
 	s := &searcher{plan: plan, queries: plan.Queries(queries)}
 	for i, stage := range plan.Stages {
-		switch grid, coarse := stage.Grid(); {
-		case coarse && f32.HasNibbles():
-			s.packed = append(s.packed, s.packed[stage.Parent].onGrid(&s.queries[i], grid))
-		case stage.Rounds():
+		if stage.Rounds() {
 			s.packed = append(s.packed, s.packed[stage.Parent])
-		default:
+		} else {
 			s.packed = append(s.packed, pack(&s.queries[i], stage.Binary()))
 		}
 	}
@@ -76,10 +74,7 @@ func (s *searcher) newWorker(rows int) *worker {
 			if v.binary = stage.Binary(); stage.Rounds() && slices.Contains(w.stages, stage.Parent) {
 				v.parent = &w.sieves[stage.Parent]
 			}
-			v.allocate(rows, stage.Dims)
-			if grid, _ := stage.Grid(); s.packed[i].nibbles != nil {
-				v.nibbles, v.coarse = grid.NewNibbles(rows), make([]float32, rows)
-			}
+			v.allocate(rows, &s.packed[i])
 			w.stages = append(w.stages, i)
 		}
 	}
@@ -102,53 +97,59 @@ func (w *worker) search(b *block) {
 	w.folds[b.fold].Rows += b.rows.Rows
 }
 
+// loosePairs is how many pairs for each row a loose bound may let through. So many products of one pair cost about as much as one with a panel.
+const loosePairs = 3
+
 // sift updates a stage's lists for one panel of queries, by the cheapest product that leaves few rows to score.
 func (w *worker) sift(stage, panel int) {
 	v, q := &w.sieves[stage], &w.packed[stage]
-	bound := f32.Bound{Bias: v.bias, Slack: v.borrowed, Weight: &q.norms[panel]}
-	// Scoring one pair costs about as much as a row's product with the whole panel.
-	if v.parent != nil && v.parent.own && w.admit(stage, panel, bound, v.parent.products, len(w.masks)) {
-		v.own = false
+	v.own = false
+	if v.parent != nil && v.parent.own && w.admit(stage, panel, v.parent.products, v.borrowed, true) {
 		return
 	}
-	if v.coarse != nil {
-		q.nibbles[panel].Mul(v.products, v.nibbles)
-		if w.admit(stage, panel, f32.Bound{Bias: v.bias, Slack: v.coarse, Weight: &q.nibbles[panel].Errors}, v.products, len(w.masks)) {
+	v.own = true
+	if v.bound(q, panel) {
+		if w.admit(stage, panel, v.products, v.slack, true) {
 			return
 		}
+		v.rest[panel] = restingBlocks
 	}
 	if v.binary {
 		q.bits[panel].Agree(v.products, w.rows[stage].Bits)
 	} else {
 		q.panels[panel].Mul(v.products, v.fixed)
 	}
-	bound.Slack, v.own = v.slack, true
-	w.admit(stage, panel, bound, v.products, math.MaxInt)
+	w.admit(stage, panel, v.products, v.slack, false)
 }
 
-// admit scores each row that could reach a list, unless there are more such pairs than the limit.
-func (w *worker) admit(stage, panel int, bound f32.Bound, products []float32, limit int) bool {
-	g := &w.gates[w.block.fold][panel]
+// admit scores each row that could reach a list. If the products are loose, it first takes the stage's own
+// for each such pair, and does nothing if there are too many.
+func (w *worker) admit(stage, panel int, products, slack []float32, loose bool) bool {
+	v, q, g := &w.sieves[stage], &w.packed[stage], &w.gates[w.block.fold][panel]
 	g.Lock()
 	defer g.Unlock()
-	floors, first := &g.floors[stage], panel*f32.Lanes
+	floors, norms, first := &g.floors[stage], &q.norms[panel], panel*f32.Lanes
 	used := uint32(1<<min(f32.Lanes, len(w.folds[0].Lists)-first) - 1)
-	bound.Reach(w.masks, products, floors)
+	f32.Bound{Bias: v.bias, Slack: slack, Weight: norms}.Reach(w.masks, products, floors)
 	pairs := 0
 	for _, mask := range w.masks {
 		pairs += bits.OnesCount32(mask & used)
 	}
-	if pairs == 0 || pairs > limit {
+	if pairs == 0 || loose && pairs > loosePairs*len(w.masks) {
 		return pairs == 0
 	}
 	for row, mask := range w.masks {
 		for mask &= used; mask != 0; mask &= mask - 1 {
 			lane := bits.TrailingZeros32(mask)
-			// The floor may have risen since the mask was made.
-			if products[row*f32.Lanes+lane]+bound.Bias[row]+bound.Slack[row]*bound.Weight[lane] < floors[lane] {
+			product := &v.products[row*f32.Lanes+lane]
+			if loose {
+				*product = v.fixed.Dot(row, &q.fixed, first+lane)
+			}
+			// The floor, too, may have risen since the mask was made.
+			if *product+v.bias[row]+v.slack[row]*norms[lane] < floors[lane] {
 				continue
 			}
-			floors[lane] = threshold(w.offer(stage, first+lane, row), w.packed[stage].bias[first+lane])
+			floors[lane] = threshold(w.offer(stage, first+lane, row), q.bias[first+lane])
 		}
 	}
 	return true

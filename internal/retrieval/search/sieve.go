@@ -13,10 +13,11 @@ import (
 // So both sides are taken less the mean query c: qᵀx = (q − c)ᵀ(x − c) + cᵀ(x − c) + qᵀc.
 type packedQueries struct {
 	bits   []f32.BitPanel
+	fixed  f32.Fixed
 	panels []f32.FixedPanel
-	// nibbles is set for a stage whose rows lie on a grid, if the processor can make use of that.
-	nibbles []f32.NibblePanel
-	centre  []float32
+	// coarse is set if the processor can make use of it.
+	coarse []f32.CoarsePanel
+	centre []float32
 	// norms holds ‖q − c‖ by panel and lane, and bias the query's own bias plus qᵀc.
 	norms [][f32.Lanes]float32
 	bias  []float64
@@ -36,17 +37,10 @@ func pack(view *codec.View, binary bool) packedQueries {
 		q.norms[i/f32.Lanes][i%f32.Lanes] = float32(fixed.Set(i, centred))
 		q.bias[i] = view.Bias[i] + f32.Dot(view.Rows.Row(i), q.centre)
 	}
-	q.panels = fixed.Pack()
-	return q
-}
-
-// onGrid returns the queries for a stage that rounds the rows to a grid.
-func (q packedQueries) onGrid(view *codec.View, grid f32.Grid) packedQueries {
-	centred := f32.New(view.Rows.Rows, view.Rows.Cols)
-	for i := range centred.Rows {
-		f32.Subtract(centred.Row(i), view.Rows.Row(i), q.centre)
+	q.fixed, q.panels = fixed, fixed.Pack()
+	if f32.CoarsePays(fixed.Cols) {
+		q.coarse = fixed.PackCoarse()
 	}
-	q.nibbles = grid.Pack(centred, q.centre)
 	return q
 }
 
@@ -58,24 +52,29 @@ type sieve struct {
 	binary bool
 	parent *sieve
 
-	fixed    f32.Fixed
-	nibbles  f32.Nibbles
-	centred  []float32
+	fixed   f32.Fixed
+	centred []float32
+	// coarse holds the block once coarsened is set. Rest counts, by panel, the blocks to go before it is tried again.
+	coarse    *f32.Coarse
+	coarsened bool
+	rest      []int
+	// products holds those in fixed point, or upper bounds on them.
 	products []float32
 	// own is set if products is filled, and not left to the parent's.
 	own bool
 	// bias is the row's own plus cᵀ(x − c), rounded up. Times the query's norm, slack bounds
 	// the error of the stage's own product, and borrowed that of its parent's.
 	bias, slack, borrowed []float32
-	// coarse is the slack of the product of nibbles, if there is one.
-	coarse []float32
 }
 
-func (v *sieve) allocate(rows, dims int) {
+func (v *sieve) allocate(rows int, q *packedQueries) {
 	v.products = make([]float32, rows*f32.Lanes)
 	v.bias, v.slack, v.borrowed = make([]float32, rows), make([]float32, rows), make([]float32, rows)
 	if !v.binary {
-		v.fixed, v.centred = f32.NewFixed(rows, dims), make([]float32, dims)
+		v.fixed, v.centred = f32.NewFixed(rows, q.fixed.Cols), make([]float32, q.fixed.Cols)
+	}
+	if q.coarse != nil {
+		v.coarse, v.rest = f32.NewCoarse(rows, q.fixed.Cols), make([]int, len(q.coarse))
 	}
 }
 
@@ -87,7 +86,7 @@ func (v *sieve) load(view, unrounded *codec.View, centre []float32, short bool) 
 	if v.binary {
 		return
 	}
-	v.fixed.Rows, v.nibbles.Rows = view.Rows.Rows, view.Rows.Rows
+	v.fixed.Rows, v.coarsened = view.Rows.Rows, false
 	share, reach := f32.FixedError(len(centre)), f32.Norm(centre)
 	summed := 0.0 // the error of a score that is summed in float32, over the norm of the row
 	if short {
@@ -100,13 +99,30 @@ func (v *sieve) load(view, unrounded *codec.View, centre []float32, short bool) 
 		// The margin covers the rounding of x − c, of the bias, and of the float64 sums of a score.
 		v.bias[i] = narrowed(bias + epsilon*(math.Abs(bias)+reach*(norm+epsilon*reach)) + summed*(norm+reach))
 		v.slack[i] = float32(share * norm)
-		if v.coarse != nil {
-			v.coarse[i] = v.nibbles.Set(i, view.Rows.Row(i))
-		}
 		if v.parent != nil {
 			v.borrowed[i] = v.parent.slack[i] + float32((1+epsilon)*f32.Distance(view.Rows.Row(i), unrounded.Rows.Row(i)))
 		}
 	}
+}
+
+// restingBlocks is how long a panel goes without bytes once they have left too many rows to score. It caps the work that is wasted.
+const restingBlocks = 8
+
+// bound fills products with upper bounds from bytes, unless the panel is to go without.
+func (v *sieve) bound(q *packedQueries, panel int) bool {
+	if v.coarse == nil {
+		return false
+	}
+	if v.rest[panel] > 0 {
+		v.rest[panel]--
+		return false
+	}
+	if !v.coarsened {
+		v.coarse.Set(v.fixed)
+		v.coarsened = true
+	}
+	q.coarse[panel].Mul(v.products, v.coarse)
+	return true
 }
 
 // threshold returns the least bound that could reach a list's floor, for a query of the given bias.

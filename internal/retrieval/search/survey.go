@@ -47,7 +47,7 @@ func (j *Job) newSurvey() *Survey {
 	return s
 }
 
-// Survey counts and samples the rows, and finds the ranges that the plan is waiting for.
+// Survey counts the rows, and finds the ranges that the plan is waiting for. Before [Job.Prepare], it samples them too.
 func (j *Job) Survey(ctx context.Context, source generators.Source) (*Survey, generators.Origin, error) {
 	if spread, ok := source.(Spread); ok {
 		return spread.Survey(ctx, j)
@@ -57,7 +57,9 @@ func (j *Job) Survey(ctx context.Context, source generators.Source) (*Survey, ge
 		parts []*Survey
 	)
 	whole, stages, s := j.newSurvey(), j.Plan.Unranged(), j.stream(source, "surveying the rows")
-	whole.Sample.K = j.sampleSize(max(trainingRows, j.Plan.CentroidRows()))
+	if j.Plan.SampleRows == 0 {
+		whole.Sample.K = j.sampleSize(max(trainingRows, j.Plan.CentroidRows()))
+	}
 	counts, origin, err := s.run(ctx, func() func(*block) {
 		part, views := j.newSurvey(), j.Plan.NewViews(s.blockRows())
 		parts = append(parts, part)
