@@ -66,7 +66,8 @@ func (o *observer) tunedTwins(s check.Settings) int {
 	return min(s.Twins, max(5, int(math.Ceil(float64(s.Twins)/(thousands*thousands)))))
 }
 
-// tunedAccuracy returns the leave-one-out accuracy of the user's classifier on the pair among the rows x.
+// tunedAccuracy returns the leave-one-out accuracy of the user's classifier on the pair among the rows x,
+// which are those that were last observed.
 func (o *observer) tunedAccuracy(x *mat.Dense, s check.Settings) (float64, error) {
 	k := lssvm.Scratch{Dense: cmp.Or(o.block, o.k)}
 	k.Refill = func() {
@@ -75,7 +76,9 @@ func (o *observer) tunedAccuracy(x *mat.Dense, s check.Settings) (float64, error
 		}
 		kernel.LowerRBF(k.Dense, k.Dense, s.Bandwidth*o.pair.Scale/o.set.Scale)
 	}
-	k.Refill()
+	if !o.intact || s.Bandwidth != 1 {
+		k.Refill()
+	}
 	given, _, err := lssvm.LeaveGroupsOut(k, o.pair.Class, 2, s.Gamma, nil)
 	if err != nil {
 		return 0, check.BadInput(fmt.Errorf("%w; try a smaller --gamma", err))

@@ -47,6 +47,8 @@ type observer struct {
 	set, pair *prep.Set // pair is nil without two classes
 	k, block  *mat.Dense
 	pairRows  []int // where the pair's rows are in k
+	// intact is set if the last observation left the pair's kernel matrix, at bandwidth 1.
+	intact bool
 }
 
 func newObserver(reads check.Parts, set, pair *prep.Set) *observer {
@@ -104,8 +106,10 @@ func (o *observer) observePair(seen *observation) (err error) {
 	}
 	if o.reads&readAccuracy != 0 {
 		y := lssvm.Signs(o.pair.Class)
-		if seen.margins, err = lssvm.LeaveOneOut(lssvm.Scratch{Dense: k}, y, 1); err != nil {
-			return err
+		if seen.margins, _, o.intact = lssvm.ByQuadrature(k, y, 1); !o.intact {
+			if seen.margins, err = lssvm.ByInverse(lssvm.Scratch{Dense: k}, y, 1); err != nil {
+				return err
+			}
 		}
 		floats.Sub(seen.margins, lssvm.Thresholds(y))
 		seen.accuracy, _ = lssvm.Accuracy(seen.margins, nil, y)

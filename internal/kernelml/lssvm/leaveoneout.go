@@ -20,6 +20,11 @@ func LeaveOneOut(k Kernel, y []float64, gamma float64) ([]float64, error) {
 	if scores, _, ok := ByQuadrature(k, y, gamma); ok {
 		return scores, nil
 	}
+	return ByInverse(k, y, gamma)
+}
+
+// ByInverse finds the exact leave-one-out scores, in O(n³) time.
+func ByInverse(k Kernel, y []float64, gamma float64) ([]float64, error) {
 	s, err := invert(k, gamma)
 	if err != nil {
 		return nil, err

@@ -68,8 +68,9 @@ func (c *class) gram() *mat.Dense {
 }
 
 // prepareSphere turns root's rows into the principal axes. The length of a
-// twin's row can then be read off u, with no matrix product.
-func (c *class) prepareSphere() error {
+// twin's row can then be read off u, with no matrix product. If the twins
+// are free to move, it also aligns those axes.
+func (c *class) prepareSphere(free bool) error {
 	if c.root == nil {
 		return nil
 	}
@@ -85,6 +86,9 @@ func (c *class) prepareSphere() error {
 	ridge := 1e-8 * floats.Sum(weights)
 	for j, w := range weights {
 		c.pull[j] = c.along[j] / (w + ridge)
+	}
+	if free {
+		c.alignAxes()
 	}
 	return nil
 }

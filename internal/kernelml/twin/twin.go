@@ -8,13 +8,14 @@
 package twin
 
 import (
-	"errors"
+	"context"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/internal/linalg"
+	"example.com/embedverify/internal/parallel"
 )
 
 // A Source draws the twins of one set. It is safe for concurrent use.
@@ -47,7 +48,7 @@ func ForDistances(x *mat.Dense, classes []int, origin []float64) *Source {
 }
 
 func newSource(x *mat.Dense, classes []int, origin []float64, free bool) *Source {
-	n, p := x.Dims()
+	n, _ := x.Dims()
 	if classes == nil {
 		classes = make([]int, n)
 	}
@@ -55,39 +56,46 @@ func newSource(x *mat.Dense, classes []int, origin []float64, free bool) *Source
 	for i, c := range classes {
 		members[c] = append(members[c], i)
 	}
-	s := &Source{}
-	var shortcuts []func()
-	for _, rows := range members {
-		if len(rows) == 0 {
-			continue
+	members = slices.DeleteFunc(members, func(rows []int) bool { return len(rows) == 0 })
+	free = free && len(members) == 1
+	s, shortcuts := &Source{classes: make([]*class, len(members))}, make([]func(), len(members))
+	s.eachClass(func(k int) error {
+		s.classes[k], shortcuts[k] = newClass(x, members[k], origin, free)
+		return nil
+	})
+	s.equalLength = s.err == nil && equalLengths(s.classes)
+	s.eachClass(func(k int) error {
+		if s.equalLength {
+			return s.classes[k].prepareSphere(free)
 		}
-		c := &class{rows: rows, mean: make([]float64, p)}
-		z := linalg.New(len(rows), p)
-		for _, i := range rows {
-			linalg.Axpy(1/float64(len(rows)), x.RawRowView(i), c.mean)
+		if shortcuts[k] != nil {
+			shortcuts[k]()
 		}
-		for k, i := range rows {
-			floats.SubTo(z.RawRowView(k), x.RawRowView(i), c.mean)
-		}
-		if len(rows) > 1 {
-			if triangulate := c.factorise(z, free && len(rows) == n); triangulate != nil {
-				shortcuts = append(shortcuts, triangulate)
-			}
-		}
-		c.measureLengths(z, origin)
-		s.classes = append(s.classes, c)
-	}
-	if s.equalLength = equalLengths(s.classes); s.equalLength {
-		for _, c := range s.classes {
-			s.err = errors.Join(s.err, c.prepareSphere())
-		}
-		if free && len(s.classes) == 1 && s.err == nil {
-			s.classes[0].alignAxes()
-		}
-		return s
-	}
-	for _, triangulate := range shortcuts {
-		triangulate()
-	}
+		return nil
+	})
 	return s
+}
+
+// eachClass calls do for the classes side by side, unless the source has met an error.
+func (s *Source) eachClass(do func(k int) error) {
+	if s.err == nil {
+		s.err = parallel.For(context.Background(), len(s.classes), func(_, k int) error { return do(k) })
+	}
+}
+
+// newClass returns the class of some rows of x, and the result of [class.factorise].
+func newClass(x *mat.Dense, rows []int, origin []float64, free bool) (c *class, triangulate func()) {
+	_, p := x.Dims()
+	c, z := &class{rows: rows, mean: make([]float64, p)}, linalg.New(len(rows), p)
+	for _, i := range rows {
+		linalg.Axpy(1/float64(len(rows)), x.RawRowView(i), c.mean)
+	}
+	for k, i := range rows {
+		floats.SubTo(z.RawRowView(k), x.RawRowView(i), c.mean)
+	}
+	if len(rows) > 1 {
+		triangulate = c.factorise(z, free)
+	}
+	c.measureLengths(z, origin)
+	return c, triangulate
 }
