@@ -20,10 +20,10 @@ const ndcgID, ndcgLostID = "compress/ndcg", "compress/ndcg-lost"
 type grader struct {
 	grades []relevance.Grades // by query; nil where there are none
 	judged map[string]bool
-	// ids holds the judged rows that were seen, by position. First is the id of the first row, if rows have ids.
-	ids   map[int]string
-	first string
-	exact []float64
+	// ids holds the first row and the judged ones that were seen, by position. HasIDs is false if those are only positions.
+	ids    map[int]string
+	hasIDs bool
+	exact  []float64
 }
 
 func newGrader(ctx context.Context, p *check.Pass) (*grader, error) {
@@ -39,13 +39,11 @@ func newGrader(ctx context.Context, p *check.Pass) (*grader, error) {
 
 // name names a row by its position.
 func (g *grader) name(position int, id string) int {
-	if g.first == "" {
-		g.first = id
-	}
+	g.hasIDs = g.hasIDs || id != ""
 	if id == "" {
 		id = strconv.Itoa(position)
 	}
-	if g.judged[id] {
+	if g.judged[id] || len(g.ids) == 0 {
 		g.ids[position] = id
 	}
 	return position
@@ -53,16 +51,11 @@ func (g *grader) name(position int, id string) int {
 
 // start sees that the judgements are of this corpus, and measures the exact search.
 func (g *grader) start(p *check.Pass, s *study) error {
-	var ids []string
-	records := s.Corpus.Records
-	if g.first != "" {
-		ids = []string{g.first}
-		for _, id := range g.ids {
-			ids = append(ids, id)
-		}
-		records = len(ids)
+	var ids map[int]string
+	if g.hasIDs {
+		ids = g.ids
 	}
-	if err := prepared.CheckJudged(p, g.grades, ids, records); err != nil {
+	if err := prepared.CheckJudged(p, g.grades, ids, s.Corpus.Records); err != nil {
 		return err
 	}
 	g.exact = g.ndcg(s.Truth(), s.K)

@@ -3,11 +3,14 @@ package prepared
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/internal/retrieval/codec"
+	"example.com/embedverify/internal/retrieval/index/engine"
 	"example.com/embedverify/internal/retrieval/search"
 )
 
@@ -58,5 +61,24 @@ func ReadQueries(ctx context.Context, p *check.Pass, rows, queries generators.So
 func Search(ctx context.Context, p *check.Pass, rows generators.Source, q *search.Named) (*search.Truth, error) {
 	s := p.Settings.Search.WithDefaults()
 	t := &search.Truth{Metric: codec.Metric(s.Metric), K: s.K, Queries: q}
-	return t, t.Find(ctx, rows, func(records int) { p.Progress("searching", records, 0) })
+	return t, t.Find(ctx, rows, wantedIDs(p.Input.Searched()), func(records int) { p.Progress("searching", records, 0) })
+}
+
+// wantedIDs returns those that the judgements and the results name. An index that is held in memory is matched with every row.
+func wantedIDs(c *check.Corpus) search.WantedIDs {
+	_, stored := c.Index.(*engine.Stored)
+	ids := map[string]bool{}
+	for _, grades := range c.Judgements {
+		for id := range grades {
+			ids[id] = true
+		}
+	}
+	if c.Results != nil {
+		for _, list := range slices.AppendSeq(slices.Clone(c.Results.Lists), maps.Values(c.Results.IDs)) {
+			for _, id := range list {
+				ids[id] = true
+			}
+		}
+	}
+	return search.WantedIDs{All: stored, Some: ids}
 }

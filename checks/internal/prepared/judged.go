@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/internal/display"
@@ -63,8 +62,8 @@ func MatchQueries(q *search.Named, ids []string, file string) (absent []string, 
 }
 
 // CheckJudged refuses judgements that are of another corpus, and warns of relevant rows that it lacks.
-// The corpus has so many records, whose ids are nil if they go by their positions.
-func CheckJudged(p *check.Pass, graded []relevance.Grades, ids []string, records int) error {
+// The corpus has so many records, and ids is nil if they go by their positions. Otherwise it has those of the first and of the judged ones.
+func CheckJudged(p *check.Pass, graded []relevance.Grades, ids map[int]string, records int) error {
 	lacking := map[string]bool{}
 	for _, grades := range graded {
 		for id, grade := range grades {
@@ -74,12 +73,11 @@ func CheckJudged(p *check.Pass, graded []relevance.Grades, ids []string, records
 		}
 	}
 	relevant := len(lacking)
-	for row := range records {
-		if ids == nil {
-			delete(lacking, strconv.Itoa(row))
-		} else {
-			delete(lacking, ids[row])
-		}
+	for _, id := range ids {
+		delete(lacking, id)
+	}
+	if ids == nil {
+		maps.DeleteFunc(lacking, func(id string, _ bool) bool { _, found := search.Position(id, records); return found })
 	}
 	switch absent := slices.Sorted(maps.Keys(lacking)); {
 	case relevant == 0:
@@ -88,7 +86,7 @@ func CheckJudged(p *check.Pass, graded []relevance.Grades, ids []string, records
 	case ids == nil:
 		return check.BadInput(fmt.Errorf("the judgements name the row %q, but the rows have no ids, and go by their positions, 0 to %d; give --ids", absent[0], records-1))
 	case len(absent) == relevant:
-		return check.BadInput(fmt.Errorf("the judgements are for another corpus: they have ids such as %q, and --ids gives such as %q", absent[0], ids[0]))
+		return check.BadInput(fmt.Errorf("the judgements are for another corpus: they have ids such as %q, and --ids gives such as %q", absent[0], ids[slices.Min(slices.Collect(maps.Keys(ids)))]))
 	default:
 		p.Warn(fmt.Sprintf("%s of the %s relevant rows are not in the corpus, such as %q; as in trec_eval, they count as not found",
 			display.Count(len(absent)), display.Count(relevant), absent[0]))

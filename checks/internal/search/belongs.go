@@ -12,17 +12,14 @@ import (
 // belongsTo gives each hit its position, where the corpus has it. It refuses results that are not
 // for this search: those whose rows the corpus lacks, or which another reading fits far better.
 func (r *replay) belongsTo(t *search.Truth) error {
-	rowOf := make(map[string]int, t.Corpus.Records)
-	for row := range t.Corpus.Records {
-		rowOf[t.ID(row)] = row
-	}
+	rowOf := t.Rows()
 	var example string
 	depth, known, unknown := 0, 0, 0
 	for _, query := range t.Queries.Rows {
 		depth = max(depth, len(r.hits[query]))
 		r.hits[query] = r.hits[query][:min(t.K, len(r.hits[query]))]
 		for i, h := range r.hits[query] {
-			row, found := rowOf[h.ID]
+			row, found := rowOf(h.ID)
 			if h.ID == "" {
 				row, found = h.Row, h.Row < t.Corpus.Records
 			}
@@ -53,7 +50,7 @@ func nameOf(h index.Hit) string {
 }
 
 // otherReading names the slip that explains results which have few of the true neighbours, if one does.
-func (r *replay) otherReading(t *search.Truth, rowOf map[string]int) error {
+func (r *replay) otherReading(t *search.Truth, rowOf func(id string) (int, bool)) error {
 	// wanted lists, for each row, the queries that have it among their true neighbours.
 	wanted := map[int][]int{}
 	for q, hits := range t.Hits {
@@ -80,7 +77,7 @@ func (r *replay) otherReading(t *search.Truth, rowOf map[string]int) error {
 	// A reading explains them if it finds half of the true neighbours, and the plain one under a quarter as many.
 	plain, anyOrder := shared(func(row int) (int, bool) { return row, true })
 	explains := func(found int) bool { return 2*found >= t.K*len(t.Hits) && found > 4*plain }
-	if asIDs, _ := shared(func(row int) (int, bool) { row, ok := rowOf[strconv.Itoa(row)]; return row, ok }); explains(asIDs) {
+	if asIDs, _ := shared(func(row int) (int, bool) { return rowOf(strconv.Itoa(row)) }); explains(asIDs) {
 		return errors.New("the numbers are the rows' ids, and not their positions; save them as a TREC run, or as JSON by query")
 	}
 	if fromOne, _ := shared(func(row int) (int, bool) { return row - 1, true }); explains(fromOne) {

@@ -109,11 +109,7 @@ func (a audited) unreachable(d *audit.Diagnosis) check.Cause {
 	if len(a.Unreachable) > 0 {
 		c.BadRows = func(yield func(check.BadRow) bool) {
 			for _, u := range a.Unreachable {
-				row := check.BadRow{Row: u.Row, Detail: string(u.Why)}
-				if a.truth.IDs != nil {
-					row.ID = a.truth.IDs[u.Row]
-				}
-				if !yield(row) {
+				if !yield(check.BadRow{Row: u.Row, ID: a.truth.IDs[u.Row], Detail: string(u.Why)}) {
 					return
 				}
 			}

@@ -17,13 +17,15 @@ type Exact struct {
 	K       int
 	// Keep, if set, is asked about each usable row, in order. A row's position counts every record of the source.
 	Keep func(position int, id string) bool
+	// IDs says which ids [Exact.Neighbours] keeps, beside those of the rows that it finds.
+	IDs WantedIDs
 	// Progress, if set, is told how many records have been read.
 	Progress func(records int)
 }
 
-// Run returns each query's K nearest rows, the nearest first, by their positions. Rows of one
-// score come in the order of their positions. Under [codec.L2], a score is −‖q − x‖²/2.
-func (e Exact) Run(ctx context.Context, source generators.Source) ([][]topk.Hit, Read, error) {
+// Run returns each query's K nearest rows, the nearest first, by their positions and with their ids. Rows of
+// one score come in the order of their positions. Under [codec.L2], a score is −‖q − x‖²/2.
+func (e Exact) Run(ctx context.Context, source generators.Source) ([][]topk.Entry[string], Read, error) {
 	if err := sizesFor(e.K, e.K).check(e.Queries.Rows, 1, 0); err != nil {
 		return nil, Read{}, err
 	}
@@ -36,13 +38,13 @@ func (e Exact) Run(ctx context.Context, source generators.Source) ([][]topk.Hit,
 	if s.progress == nil {
 		s.progress = func(int) {}
 	}
-	state, read, err := s.search(ctx, e.Queries, Sizes{Nearest: 1, Exact: e.K}, nil)
+	state, read, err := s.search(ctx, e.Queries, Sizes{Nearest: 1, Exact: e.K, Named: e.K}, nil)
 	if err != nil {
 		return nil, read, err
 	}
-	hits := make([][]topk.Hit, len(state.Lists))
+	hits := make([][]topk.Entry[string], len(state.Lists))
 	for i, lists := range state.Lists {
-		for _, n := range lists.Exact.Entries[:min(e.K, len(lists.Exact.Entries))] {
+		for _, n := range lists.Named.Entries {
 			if e.Metric == codec.Cosine {
 				n.Score++ // the lists hold the cosine less 1
 			}

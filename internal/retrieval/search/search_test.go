@@ -224,7 +224,7 @@ func TestRecallIsTheMeanOverOrdersOfTies(t *testing.T) {
 	const n, k, found, shuffles = 20, 4, 6, 4000
 	for seed := range uint64(20) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		lists := newState(codec.Dot, Sizes{n, n, found}, 1, 1).Lists[0]
+		lists := newState(codec.Dot, Sizes{Nearest: n, Exact: n, Coded: found}, 1, 1).Lists[0]
 		for row := range n {
 			score := float64(1 + rng.IntN(5))
 			coded := math.Round(score/3 + rng.NormFloat64()/2)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/embedverify/internal/linalg/f32"
@@ -174,7 +175,9 @@ func (w *worker) offer(stage, query, row int) float64 {
 				*coded = append(*coded, w.score(end, query, row))
 			}
 		}
-		lists.Exact.Offer(key, score)
+		if lists.Exact.Offer(key, score) != nil && lists.Named.K > 0 {
+			*lists.Named.Offer(key, score) = strings.Clone(w.block.ids[row])
+		}
 		floor = lists.Exact.Floor()
 	}
 	for _, c := range w.sieves[stage].codecs {

@@ -24,7 +24,11 @@ type State struct {
 }
 
 // Sizes are the lengths of a query's lists.
-type Sizes struct{ Nearest, Exact, Coded int }
+type Sizes struct {
+	Nearest, Exact, Coded int
+	// Named is 0, or else equal to Exact.
+	Named int
+}
 
 // Lists holds the best rows for one query.
 type Lists struct {
@@ -33,6 +37,8 @@ type Lists struct {
 	Exact   topk.List[struct{}]
 	// Coded holds each codec's best, with their exact scores if the job names its rows.
 	Coded []topk.List[float64]
+	// Named holds the rows of Exact with their ids. Only [Exact] asks for it, and has its own way to merge.
+	Named topk.List[string]
 }
 
 // sizesFor returns the sizes for recall@k with a given number of rows rescored.
@@ -60,7 +66,7 @@ func newState(metric codec.Metric, sizes Sizes, queries, codecs int) *State {
 	s := &State{Metric: metric, Lists: make([]Lists, queries)}
 	for i := range s.Lists {
 		l := &s.Lists[i]
-		l.Nearest.K, l.Exact.K = sizes.Nearest, sizes.Exact
+		l.Nearest.K, l.Exact.K, l.Named.K = sizes.Nearest, sizes.Exact, sizes.Named
 		l.Coded = slices.Repeat([]topk.List[float64]{{K: sizes.Coded}}, codecs)
 	}
 	return s

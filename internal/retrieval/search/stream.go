@@ -11,10 +11,11 @@ import (
 	"example.com/embedverify/internal/retrieval/codec"
 )
 
-// A block is some usable rows of one fold, with their keys.
+// A block is some usable rows of one fold, with their keys and ids.
 type block struct {
 	rows f32.Matrix
 	keys []uint64
+	ids  []string
 	// names stand for the rows in the lists.
 	names []int
 	fold  int
@@ -108,7 +109,7 @@ func (s stream) read(ctx context.Context, full chan<- *block, free <-chan *block
 		if s.name != nil {
 			name = s.name(n.Records-1, r.ID)
 		}
-		if b.add(row, key, name); b.rows.Rows == size {
+		if b.add(row, key, r.ID, name); b.rows.Rows == size {
 			full <- b
 			filling[fold] = nil
 			s.progress(n.Records)
@@ -127,12 +128,12 @@ func (b *block) emptied(fold, size, dims int) *block {
 	if b.rows.Data == nil {
 		b.rows = f32.New(size, dims)
 	}
-	b.rows.Rows, b.keys, b.names, b.fold = 0, b.keys[:0], b.names[:0], fold
+	b.rows.Rows, b.keys, b.ids, b.names, b.fold = 0, b.keys[:0], b.ids[:0], b.names[:0], fold
 	return b
 }
 
-func (b *block) add(row []float32, key uint64, name int) {
+func (b *block) add(row []float32, key uint64, id string, name int) {
 	copy(b.rows.Row(b.rows.Rows), row)
 	b.rows.Rows++
-	b.keys, b.names = append(b.keys, key), append(b.names, name)
+	b.keys, b.ids, b.names = append(b.keys, key), append(b.ids, id), append(b.names, name)
 }

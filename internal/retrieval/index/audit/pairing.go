@@ -35,11 +35,13 @@ func (a *Audit) pairings(rows int, ids []string) (all []pairing) {
 		idOf = func(row int) string { return ids[row] }
 	}
 	if t.IDs != nil {
-		after := make(map[string]int, len(t.IDs)) // each id's place, plus 1
-		for at, id := range t.IDs {
-			after[id] = at + 1
-		}
-		all = append(all, pair(rows, len(t.IDs), func(row int) int { return after[idOf(row)] - 1 }))
+		placeOf := t.Rows()
+		all = append(all, pair(rows, t.Corpus.Records, func(row int) int {
+			if at, found := placeOf(idOf(row)); found {
+				return at
+			}
+			return gone
+		}))
 	}
 	if ids != nil {
 		all = append(all, pair(rows, t.Corpus.Records, func(row int) int {
