@@ -1,6 +1,8 @@
 package gaussian
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -23,6 +25,35 @@ type eigenpairs struct {
 func leadingPairs(k *mat.Dense) (e eigenpairs, err error) {
 	e.values, e.vectors, err = kernel.Leading(k, leadingCount)
 	return e, err
+}
+
+// principalPairs returns the eigenpairs of the linear kernel of the centred rows x. They
+// come after an empty pair, so that the first principal component is second, as in K.
+func principalPairs(x *mat.Dense) (eigenpairs, error) {
+	n, width := x.Dims()
+	axis := make([]float64, width)
+	values, vectors, err := linalg.Lanczos(n, leadingCount-1, func(dst, v []float64) {
+		linalg.MulVec(axis, x.T(), v)
+		linalg.MulVec(dst, x, axis)
+	})
+	if err != nil {
+		return eigenpairs{}, err
+	}
+	e := eigenpairs{append([]float64{0}, values...), new(mat.Dense)}
+	e.vectors.Stack(mat.NewDense(1, n, nil), vectors)
+	return e, nil
+}
+
+// unlikeSpectrum reports whether one of the set's leading eigenvalues is plainly not the twins': twice as
+// far from them as 99 Gaussian sets in 100 are. Clusters and outliers show here before they do in the distances.
+func (c *comparison) unlikeSpectrum(of func(observation) eigenpairs) bool {
+	for k, own := range of(c.own).values {
+		mean, half := overTwins(c.twins, func(o observation) float64 { return of(o).values[k] })
+		if math.Abs(own-mean) > 2*half {
+			return true
+		}
+	}
+	return false
 }
 
 // linear returns the unit vectors that stand for the eigenvectors in the linear

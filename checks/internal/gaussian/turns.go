@@ -10,9 +10,6 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
-// nearTie tells the reader of a check on the second eigenvector where its interval is weakest.
-const nearTie = "Where a hidden cluster all but ties with the classes for that eigenvector, this is a 97% interval, not a 99% one."
-
 // A turn rotates the second eigenvector by an angle towards eigenvector k.
 type turn struct {
 	k     int
@@ -57,13 +54,27 @@ func (e eigenpairs) turns(shared *mat.Dense) (turns []turn) {
 	return turns
 }
 
+// Two eigenvalues all but tie if their eigenvectors may turn further than nearTie, a quarter of the way to changing places.
+const nearTie = swapped / 4
+
+// ties returns the later eigenvectors whose eigenvalues all but tie with the second's.
+func (e eigenpairs) ties() (later []int) {
+	for k := 2; k < len(e.values); k++ {
+		if e.widest(k, nil) > nearTie {
+			later = append(later, k)
+		}
+	}
+	return later
+}
+
 // following returns a twin's second eigenvector when the set's turns, for both signs of eigenvector k.
 // What turns the set's turns the twin's too, but no further than the twin's own eigenvalues allow.
-func (e eigenpairs) following(t turn) [2][]float64 {
-	if t.angle != 0 {
-		t.angle = min(math.Abs(t.angle), e.widest(t.k, nil))
+func (e eigenpairs) following(t turn) [][]float64 {
+	if t.angle == 0 {
+		return [][]float64{e.second(t)}
 	}
-	return [2][]float64{e.second(t), e.second(turn{t.k, -t.angle})}
+	t.angle = min(math.Abs(t.angle), e.widest(t.k, nil))
+	return [][]float64{e.second(t), e.second(turn{t.k, -t.angle})}
 }
 
 // second returns the second eigenvector after a turn, which may be the zero one.
@@ -95,19 +106,17 @@ func widenedBy[C any](e stats.Estimate, changes []C, metric func(C) float64) sta
 // Turns among the Gaussian bulk of the eigenvectors seldom move a metric so far.
 const jumpShare = 0.5
 
-// widenedByTurns is widenedBy, except for jumps. A jump leads to another kind of eigenvector, such as that
-// of a hidden cluster. Samples of that kind have an interval of their own, so the two widths add.
+// widen adds a turn's move to half of an interval: in quadrature, unless it is a jump. A jump leads to another kind
+// of eigenvector, such as that of a hidden cluster. Samples of that kind have an interval of their own, so the two widths add.
+func widen(half, move float64) float64 {
+	if move > jumpShare*half {
+		return half + move
+	}
+	return math.Hypot(half, move)
+}
+
+// widenedByTurns widens an interval by how far down and up some turns move a metric.
 func widenedByTurns(e stats.Estimate, turns []turn, metric func(turn) float64) stats.Estimate {
-	widen := func(half, move float64) float64 {
-		if move > jumpShare*half {
-			return half + move
-		}
-		return math.Hypot(half, move)
-	}
 	down, up := moves(turns, metric)
-	if up > e.High-e.Value {
-		// A cluster that lost to the classes in this sample is weaker here than in most, so the jump to it falls short.
-		up *= 2
-	}
 	return stats.Estimate{Value: e.Value, Low: e.Value - widen(e.Value-e.Low, down), High: e.Value + widen(e.High-e.Value, up)}
 }
