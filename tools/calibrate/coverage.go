@@ -14,7 +14,7 @@ import (
 	"example.com/embedverify/internal/stats"
 )
 
-// A law is a source whose figures can be worked out.
+// A law is a source whose metrics can be worked out.
 type law struct {
 	source
 	gaussian bool
@@ -48,7 +48,7 @@ func laws(n, p int) []law {
 	}
 }
 
-// estimates collects each figure that has an interval, by name.
+// estimates collects each metric that has an interval, by name.
 func estimates(outs []*checks.Outcome) map[string][]stats.Estimate {
 	all := map[string][]stats.Estimate{}
 	for _, out := range outs {
@@ -67,14 +67,17 @@ func estimates(outs []*checks.Outcome) map[string][]stats.Estimate {
 	return all
 }
 
-// observe returns the figures of some draws of a law, and what they estimate.
+// observe returns the metrics of some draws of a law, and what they estimate.
 func (s study) observe(ctx context.Context, l law, runs int) (map[string][]stats.Estimate, truth, error) {
-	if l.documents > 0 {
-		return s.observeWords(ctx, l, runs)
-	}
 	list, err := checks.Select(checks.All(), s.only, nil)
 	if err != nil {
 		return nil, nil, err
+	}
+	if l.documents > 0 {
+		if !slices.ContainsFunc(list, func(c checks.Check) bool { return c.Needs == checks.NeedsWords }) {
+			return nil, nil, nil
+		}
+		return s.observeWords(ctx, l, runs)
 	}
 	outs, err := s.outcomes(ctx, list, checks.Settings{}, l.source, 0, runs)
 	if err != nil {
@@ -92,24 +95,17 @@ func (s study) observe(ctx context.Context, l law, runs int) (map[string][]stats
 
 // covered counts, for each check and measure with an interval, how often it holds the truth.
 func (s study) covered(ctx context.Context, l law, runs int) (map[string]tally, error) {
-	figures, t, err := s.observe(ctx, l, runs)
+	metrics, t, err := s.observe(ctx, l, runs)
 	if err != nil {
 		return nil, err
 	}
 	counts := map[string]tally{}
-	for name, list := range figures {
+	for name, list := range metrics {
 		// An exact count has no interval to test.
 		if !slices.ContainsFunc(list, func(e stats.Estimate) bool { return e.Low < e.High }) {
 			continue
 		}
 		want, known := t[name]
-		// The learners have no plain counterparts here, so their gap is known only where it is 0.
-		if strings.HasPrefix(name, "universality/learners") {
-			if !l.gaussian {
-				continue
-			}
-			want, known = 0, true
-		}
 		if !known {
 			return nil, fmt.Errorf("%s has an interval, and no truth to hold it to", name)
 		}
@@ -120,7 +116,7 @@ func (s study) covered(ctx context.Context, l law, runs int) (map[string]tally, 
 	return counts, nil
 }
 
-// coverage prints how often each 99% interval holds the true figure.
+// coverage prints how often each 99% interval holds the true metric.
 func (s study) coverage(ctx context.Context, w io.Writer) error {
 	type row struct {
 		pooled    map[bool]tally // by whether the law is Gaussian

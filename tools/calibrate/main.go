@@ -24,7 +24,7 @@ func main() {
 	var s study
 	flag.Uint64Var(&s.seed, "seed", 1, "the seed of every set and twin")
 	flag.Float64Var(&s.scale, "scale", 1, "multiplies the number of runs")
-	flag.Func("only", "the checks whose coverage is measured, as patterns between commas", func(list string) error {
+	flag.Func("only", "the checks whose coverage or power is measured, as patterns between commas", func(list string) error {
 		s.only = strings.Split(list, ",")
 		return nil
 	})
@@ -54,7 +54,7 @@ func main() {
 type study struct {
 	seed  uint64
 	scale float64
-	// only and source narrow the study of coverage.
+	// only narrows the studies of coverage and power to some checks, and source that of coverage to some sources.
 	only   []string
 	source string
 }

@@ -71,7 +71,7 @@ func (p *population) gaussian(rng *rand.Rand) (draws []draw) {
 	return draws
 }
 
-// closedForm returns the paper's machine for one draw, at the population's moments.
+// closedForm returns the paper's classifier for one draw, at the population's moments.
 func (p *population) closedForm() theory.LSSVM {
 	total := floats.Sum(p.all.variances) // τ is 2 once this is divided out
 	gap := mat.NewVecDense(len(p.all.mean), floats.SubTo(make([]float64, len(p.all.mean)), p.classes[1].mean, p.classes[0].mean))

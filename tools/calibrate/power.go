@@ -21,6 +21,8 @@ type departure struct {
 	at       func(size float64) source
 }
 
+func (d departure) breaks(c checks.Check) bool { return strings.Fields(d.id)[0] == c.ID }
+
 func departures(n int) []departure {
 	const p = 100
 	flat := mixture(n, p, generators.Covariance{}, 0.5, 0.5)
@@ -43,6 +45,7 @@ func departures(n int) []departure {
 	outliers := func(norm float64, axis int) func(float64) source {
 		return func(by float64) source { return sets("", generators.PaperMixture(n, p, norm), shifted(axis, by)) }
 	}
+	topical := func(by float64) source { return sets("", flat, topics(n, 20, by)) }
 	shared := func(percent float64) source { return corpora("", n, percent) }
 	const (
 		copied  = "% of words that copy another's vector"
@@ -69,6 +72,9 @@ func departures(n int) []departure {
 		{"universality/clustering", across + ", at ‖μ‖ = 4", shifts, outliers(4, 1)},
 		{"universality/kernel-shape", spike, percents, spiked},
 		{"universality/learners logistic", along, shifts, outliers(1.2, 0)},
+		{"universality/learners svm", along, shifts, outliers(1.2, 0)},
+		{"universality/learners k-means", across + ", at ‖μ‖ = 4", shifts, outliers(4, 1)},
+		{"universality/learners neighbours", "distance of 20 topics a class from its centre, in sd", []float64{2, 3, 4, 5, 6, 8}, topical},
 		{"lssvm/twin", along, shifts, outliers(1.2, 0)},
 		{"lssvm/twin gamma=1000", along, shifts, outliers(1.2, 0)},
 		{"lssvm/asymptotic", along, shifts, outliers(1.2, 0)},
@@ -116,8 +122,15 @@ func (s study) rejects(ctx context.Context, d departure, size float64, runs int)
 
 // power prints the smallest departure that each check rejects 95 times in 100.
 func (s study) power(ctx context.Context, w io.Writer) error {
+	list, err := checks.Select(checks.All(), s.only, nil)
+	if err != nil {
+		return err
+	}
 	printHeader(w, "check", "departure", "not rejected", "rejected")
 	for _, d := range departures(1000) {
+		if !slices.ContainsFunc(list, d.breaks) {
+			continue
+		}
 		missed, caught := "–", "–"
 		for _, size := range d.sizes {
 			ok, err := s.rejects(ctx, d, size, s.runs(100))

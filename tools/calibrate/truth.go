@@ -12,10 +12,10 @@ import (
 	"example.com/embedverify/internal/stats/seed"
 )
 
-// A truth holds what each figure estimates, by the figure's name.
+// A truth holds what each metric estimates, by the metric's name.
 type truth map[string]float64
 
-// setTruth works out the figures of a source whose sets have references, from draws
+// setTruth works out the metrics of a source whose sets have references, from draws
 // that no check sees. A Gaussian source is its own twin, so its gaps are exactly 0.
 func (s study) setTruth(from source, gaussian bool, runs int) (truth, error) {
 	rng := seed.Rand(s.seed, "truth of "+from.name)
@@ -56,13 +56,28 @@ func (s study) setTruth(from source, gaussian bool, runs int) (truth, error) {
 	for k, value := range own.values {
 		t["universality/spectrum"] = max(t["universality/spectrum"], math.Abs(value-twin.values[k])/twin.values[min(k, 1)])
 	}
-	return t, nil
+	return t, t.addLearners(before, normal, gaussian)
+}
+
+func (t truth) addLearners(draws, normal []draw, gaussian bool) error {
+	for name, l := range map[string]learner{"logistic": newtonLogistic, "svm": marginSVM, "k-means": twoMeans, "neighbours": fiveNeighbours} {
+		if t["universality/learners "+name] = 0; gaussian {
+			continue
+		}
+		own, err := l.accuracy(draws)
+		twin, errTwin := l.accuracy(normal)
+		if err := errors.Join(err, errTwin); err != nil {
+			return err
+		}
+		t["universality/learners "+name] = math.Abs(own - twin)
+	}
+	return nil
 }
 
 func (t truth) addDistances(p *population, normal []draw) {
 	total := floats.Sum(p.all.variances)
 	t["measure tau"] = 2 * total / float64(len(p.all.variances))
-	for _, d := range p.draws { // The figure describes the rows at hand, and so depends on their number.
+	for _, d := range p.draws { // The metric describes the rows at hand, and so depends on their number.
 		var c mat.SymDense
 		stat.CovarianceMatrix(&c, d.x, nil)
 		t["measure effective-dimension"] += math.Pow(c.Trace()/mat.Norm(&c, 2), 2) / float64(len(p.draws))

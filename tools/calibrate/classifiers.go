@@ -10,8 +10,8 @@ import (
 	"example.com/embedverify/internal/linalg"
 )
 
-// machines is what the kernel methods do on average, each trained on one draw and tested on the next.
-type machines struct {
+// classifiers is what the kernel methods do on average, each trained on one draw and tested on the next.
+type classifiers struct {
 	// values are the kernel matrix's four leading eigenvalues, and entries those of all its second eigenvectors, times √n.
 	values, entries []float64
 	// The accuracies of spectral clustering, and of the LS-SVM at γ = 1 and at γ = 1000.
@@ -20,8 +20,8 @@ type machines struct {
 	scores [2][]float64
 }
 
-func trainOn(draws []draw) (*machines, error) {
-	m, weight := &machines{values: make([]float64, 4)}, 1/float64(len(draws))
+func trainOn(draws []draw) (*classifiers, error) {
+	m, weight := &classifiers{values: make([]float64, 4)}, 1/float64(len(draws))
 	for k, train := range draws {
 		test := draws[(k+1)%len(draws)]
 		within, across := kernels(train, test)
@@ -50,7 +50,7 @@ func trainOn(draws []draw) (*machines, error) {
 	return m, nil
 }
 
-func (m *machines) addSpectrum(k *mat.Dense, class []int, weight float64) error {
+func (m *classifiers) addSpectrum(k *mat.Dense, class []int, weight float64) error {
 	values, vectors, err := linalg.Lanczos(len(class), len(m.values), func(dst, x []float64) { linalg.SymMulVec(dst, k, x) })
 	if err != nil {
 		return err
