@@ -3,9 +3,10 @@
 //	verify-beam [BEAM'S FLAGS] data PATTERN... [FLAGS]
 //	verify-beam [BEAM'S FLAGS] search PATTERN... [FLAGS]
 //	verify-beam [BEAM'S FLAGS] compress PATTERN... [FLAGS]
+//	verify-beam history DIR
 //
-// Each pass over all the rows is a job on Apache Beam, with a work item for each shard. The
-// workers run this same program. Its flags, reports and exit codes are those of verify.
+// Each pass over all the rows is a job on Apache Beam, with a work item for each shard or for each part of
+// their sketches. The workers run this same program. Its flags, reports and exit codes are those of verify.
 package main
 
 import (
@@ -87,11 +88,4 @@ func newCluster(runner, folder string) (c *cluster, err error) {
 		*jobopts.WorkerBinary, err = os.Executable()
 	}
 	return c, err
-}
-
-// close removes what an interrupted pass has left in a temporary folder.
-func (c *cluster) close() {
-	if c.temporary {
-		os.RemoveAll(c.folder)
-	}
 }

@@ -3,15 +3,20 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
+	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/embedverify/internal/dataset/remote"
+	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/stats/seed"
 )
 
@@ -49,41 +54,96 @@ func nights(t *testing.T) files {
 	return f
 }
 
+// smallParts gives a corpus of 4,000 rows eight parts, so that the workers keep them.
+func smallParts(t *testing.T) {
+	rows := sketch.PartRows
+	t.Cleanup(func() { sketch.PartRows = rows })
+	sketch.PartRows = 600
+}
+
 func TestOnS3ThreeNightsGiveTheCommandsReportsAndHistory(t *testing.T) {
+	smallParts(t)
 	f := nights(t)
 	root := inS3(t, f)
 	f.enter(t)
-	var lines []string
 	for night := range 3 {
-		lines = append(lines, fmt.Sprintf("data @at=0%d%%3A00/part-*.jsonl --ids id --texts text --history state --sample 1000 --skip concentration/*,lssvm/*,universality/*", night))
-	}
-	var want []outcome
-	for _, line := range lines {
-		want = append(want, byCommand(t, strings.ReplaceAll(line, "@", "")))
-	}
-	must(t, os.Rename("state", "command"))
-	for night, line := range lines {
-		got := newTrial(root+"work").try(t, strings.ReplaceAll(line, "@", root))
-		if wantSame(t, want[night], got.without(root)); got.Status != night%2 || strings.Count(got.BadRows, ",wrong-ids,") != 4*(night%2) {
+		line := fmt.Sprintf("data @at=0%d%%3A00/part-*.jsonl --ids id --texts text --history @state --sample 1000 --skip concentration/*,lssvm/*,universality/*", night)
+		want, got := byCommand(t, strings.ReplaceAll(line, "@", "")), newTrial(root+"work").try(t, strings.ReplaceAll(line, "@", root))
+		if wantSame(t, want, got.without(root)); got.Status != night%2 || strings.Count(got.BadRows, ",wrong-ids,") != 4*(night%2) {
 			t.Errorf("night %d: exit %d with %s%s", night, got.Status, got.BadRows, got.Stderr)
 		}
+		if want, got := rowsIn(t, "state"), rowsIn(t, root+"state"); len(want) != 8 || !cmp.Equal(want, got) {
+			t.Errorf("night %d: the histories differ, with %d and %d files of rows", night, len(want), len(got))
+		}
 	}
-	if want, got := rowsIn(t, "command"), rowsIn(t, "state"); len(want) == 0 || !cmp.Equal(want, got) {
-		t.Errorf("the histories differ, with %d and %d files of rows", len(want), len(got))
+	if got := newTrial(root+"work").try(t, "history "+root+"state"); strings.Count(got.Report, `"verdict"`) != 3 {
+		t.Errorf("the history shows %s%s", got.Report, got.Stderr)
 	}
 }
 
-// rowsIn returns the contents of a history's files, but for its reports.
-func rowsIn(t *testing.T, history string) (contents []string) {
-	must(t, filepath.WalkDir(history, func(path string, e os.DirEntry, err error) error {
-		if err != nil || e.IsDir() || strings.Contains(path, ".json") {
-			return err
-		}
-		data, err := os.ReadFile(path)
-		contents = append(contents, string(data))
-		return err
-	}))
+// rowsIn returns the contents of a history's parts, by name.
+func rowsIn(t *testing.T, history string) map[string]string {
+	names, err := store{}.startingWith(t.Context(), history+"/rows-")
+	must(t, err)
+	contents := map[string]string{}
+	for _, name := range names {
+		data, err := store{}.Read(t.Context(), name)
+		must(t, err)
+		contents[filepath.Base(name)] = string(data)
+	}
 	return contents
+}
+
+func TestOnS3OfTwoRunsAtOnceTheSecondIsRefused(t *testing.T) {
+	smallParts(t)
+	f, all := files{}, sound(1500)
+	for k, name := range []string{"first", "slow", "fast"} {
+		f.addJSON(t, name, all[:1300+100*k], 2)
+	}
+	root := inS3(t, f)
+	night := func(c *trial, name string) outcome {
+		return c.try(t, "data "+root+name+"-* --ids id --only health/finite,drift/rows --history "+root+"state")
+	}
+	night(newTrial(root+"work"), "first")
+	// The other run begins and ends between this one's reading of the rows and its writing of them.
+	slow, left := newTrial(t.TempDir()), map[string]string(nil)
+	slow.execute = func(ctx context.Context, p *beam.Pipeline) (beam.PipelineResult, error) {
+		result, err := executeOnPrism(ctx, p)
+		if written, _ := matches(ctx, root+"state/rows-000002-*"); left == nil && len(written) > 0 {
+			if got := night(newTrial(root+"work"), "fast"); got.Status != 0 {
+				t.Errorf("the other run: %s", got.Stderr)
+			}
+			left = rowsIn(t, root+"state")
+		}
+		return result, err
+	}
+	if got := night(slow, "slow"); got.Status != 2 || !strings.Contains(got.Stderr, "another run has changed it") || !cmp.Equal(left, rowsIn(t, root+"state")) {
+		t.Errorf("exit %d with %q", got.Status, got.Stderr)
+	}
+	if got := night(newTrial(root+"work"), "fast"); got.Status != 0 || !strings.Contains(got.Report, `"added": 0`) {
+		t.Errorf("the next night gives exit %d: %s", got.Status, got.Stderr)
+	}
+}
+
+func TestOnS3AFileIsSwappedOnlyOnce(t *testing.T) {
+	name, s := inS3(t, files{})+"state", store{}
+	must(t, s.Swap(t.Context(), name, nil, []byte("one")))
+	must(t, s.Swap(t.Context(), name, []byte("one"), []byte("two")))
+	for _, old := range [][]byte{nil, []byte("one")} {
+		if err := s.Swap(t.Context(), name, old, []byte("three")); !errors.Is(err, remote.ErrChanged) {
+			t.Errorf("from %q: %v", old, err)
+		}
+	}
+	// Of many at once, which all read it as it was, the server must take one.
+	var taken atomic.Int32
+	inTurns(atOnce, func(k int) {
+		if s.Swap(t.Context(), name, []byte("two"), fmt.Append(nil, k)) == nil {
+			taken.Add(1)
+		}
+	})
+	if taken.Load() != 1 {
+		t.Errorf("%d writes were taken", taken.Load())
+	}
 }
 
 func TestSearchGivesWhatTheCommandGives(t *testing.T) {

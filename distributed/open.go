@@ -8,6 +8,7 @@ import (
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/stores"
+	"example.com/embedverify/internal/dataset/remote"
 )
 
 // Open implements [cli.Cluster]. It lists the shards, and reads none.
@@ -89,7 +90,7 @@ func (s *source) deal(ctx context.Context, role int, noun string) error {
 		switch {
 		case err != nil:
 			return err
-		case len(paths) == 0 && (len(names) > 1 || isObject(name)):
+		case len(paths) == 0 && (len(names) > 1 || remote.IsObject(name)):
 			return fmt.Errorf("%s: no file of %s matches", name, noun)
 		}
 		for _, path := range paths {

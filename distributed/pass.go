@@ -3,125 +3,127 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/textio"
-)
 
-// A cluster runs passes as Beam jobs. A job has no way to return a value, so each has a folder for its results.
-type cluster struct {
-	execute func(context.Context, *beam.Pipeline) (beam.PipelineResult, error)
-	folder  string
-	// temporary marks a folder that is this run's alone.
-	temporary bool
-}
+	"example.com/embedverify/internal/dataset/remote"
+)
 
 // A pass is a job that has finished.
 type pass struct {
-	folder string
-	// items is in the order of the shards.
+	// prefix begins the names of its files.
+	prefix string
+	// items are in order.
 	items []item
 }
 
+// An item's file holds its value. That of a shard has its [result] beside it.
 type item struct {
-	shard, rows int
-	file        string
+	number, rows int
+	file         string
 }
 
-// run does a task on some shards, whose numbers rise, and calls use before the results are removed.
-func (c *cluster) run(ctx context.Context, t task, shards []int, use func(*pass) error) error {
-	p := &pass{folder: strings.TrimSuffix(c.folder, "/") + "/pass-" + rand.Text()}
-	defer removeFolder(context.WithoutCancel(ctx), p.folder)
-	if err := retried(ctx, func() error { return save(ctx, p.folder+"/task", t) }); err != nil {
+// run does some items of a task, whose numbers rise, and calls use before the results are removed.
+func (c *cluster) run(ctx context.Context, t task, items []int, use func(*pass) error) error {
+	p := &pass{prefix: c.Prefix() + "-"}
+	defer c.removeAll(context.WithoutCancel(ctx), p.prefix)
+	if err := save(ctx, p.prefix+"task", t); err != nil {
 		return fmt.Errorf("--work_dir: %w", err)
 	}
-	if _, err := c.execute(ctx, p.graph(t.Work, shards)); err != nil {
+	if _, err := c.execute(ctx, p.graph(t.Work, items)); err != nil {
 		return cmp.Or(ctx.Err(), p.firstError(ctx), fmt.Errorf("the Beam job failed: %w", err))
 	}
 	// Beam reports no error for a job that was cancelled.
-	if err := p.list(ctx, shards); err != nil {
+	if err := p.list(ctx, items); err != nil {
 		return fmt.Errorf("the Beam job did not finish: %w", err)
 	}
 	return use(p)
 }
 
-func (p *pass) graph(w work, shards []int) *beam.Pipeline {
+func (p *pass) graph(w work, items []int) *beam.Pipeline {
 	pipeline, s := beam.NewPipelineWithRoot()
 	// Without the reshuffle, the one worker that makes the list would do all of it.
-	items := beam.Reshuffle(s, beam.CreateList(s, shards))
+	spread := beam.Reshuffle(s, beam.CreateList(s, items))
 	// With √n groups, no worker merges more than √n values.
-	names, values := beam.ParDo2(s, &workFn{Folder: p.folder, Groups: int(math.Sqrt(float64(len(shards))))}, items)
-	textio.Write(s, address(p.folder+"/done"), names)
+	names, values := beam.ParDo2(s, &workFn{Prefix: p.prefix, Groups: int(math.Sqrt(float64(len(items))))}, spread)
+	textio.Write(s, address(p.prefix+"done"), names)
 	if m, ok := w.(merging); ok {
 		groups := beam.DropKey(s, beam.CombinePerKey(s, m.merger(), values))
-		beam.ParDo0(s, &saveFn{p.folder + "/merged"}, beam.Combine(s, m.merger(), groups))
+		beam.ParDo0(s, &saveFn{p.prefix + "merged"}, beam.Combine(s, m.merger(), groups))
 	}
 	return pipeline
 }
 
-// firstError returns that of the first shard that left one, or nil.
+// firstError returns that of the first item that left one, or nil.
 func (p *pass) firstError(ctx context.Context) error {
-	names, _ := matches(ctx, p.folder+"/error-*")
+	names, _ := store{}.startingWith(ctx, p.prefix+"error-")
 	for _, name := range names {
-		if message, err := load[string](ctx, name); err == nil {
-			return errors.New(*message)
+		if message, err := (store{}).Read(ctx, name); err == nil {
+			return errors.New(string(message))
 		}
 	}
 	return nil
 }
 
-// list finds the results, and makes sure that there is exactly one for each shard.
-func (p *pass) list(ctx context.Context, shards []int) error {
-	var text []byte
-	err := retried(ctx, func() error {
-		return read(ctx, p.folder+"/done", func(r io.Reader) (err error) {
-			text, err = io.ReadAll(r)
-			return err
-		})
-	})
+// list finds the results, and makes sure that there is exactly one for each item.
+func (p *pass) list(ctx context.Context, items []int) error {
+	text, err := store{}.Read(ctx, p.prefix+"done")
 	if err != nil {
 		return err
 	}
 	for name := range strings.FieldsSeq(string(text)) {
-		found := item{file: p.folder + "/" + name}
-		if _, err := fmt.Sscanf(name, resultName, &found.shard, &found.rows, new(string)); err != nil {
+		found := item{file: p.prefix + name}
+		if _, err := fmt.Sscanf(name, itemName, &found.number, &found.rows, new(string)); err != nil {
 			return fmt.Errorf("%s: %w", found.file, err)
 		}
 		p.items = append(p.items, found)
 	}
-	slices.SortFunc(p.items, func(a, b item) int { return cmp.Compare(a.shard, b.shard) })
-	if !slices.EqualFunc(p.items, shards, func(i item, shard int) bool { return i.shard == shard }) {
-		return fmt.Errorf("it should have left one result for each of %d shards, and left %d in all", len(shards), len(p.items))
+	slices.SortFunc(p.items, func(a, b item) int { return cmp.Compare(a.number, b.number) })
+	if !slices.EqualFunc(p.items, items, func(i item, number int) bool { return i.number == number }) {
+		return fmt.Errorf("it should have left one result for each of %d items, and left %d in all", len(items), len(p.items))
 	}
 	return nil
 }
 
-// each gives take the results in order, with one in memory at a time.
-func (p *pass) each(ctx context.Context, take func(shard int, r *result) error) error {
-	for _, i := range p.items {
-		r, err := load[result](ctx, i.file)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return err
-		}
-		if err := take(i.shard, r); err != nil {
-			return err
+// each gives take, in order, the file of each item that has a suffix.
+func (p *pass) each(ctx context.Context, suffix string, take func(number int, data []byte) error) error {
+	for some := range slices.Chunk(p.items, atOnce) {
+		var data [atOnce][]byte
+		var errs [atOnce]error
+		inTurns(len(some), func(k int) { data[k], errs[k] = store{}.Read(ctx, some[k].file+suffix) })
+		for k, i := range some {
+			if err := cmp.Or(ctx.Err(), errs[k]); err != nil {
+				return err
+			}
+			if err := take(i.number, data[k]); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+func (p *pass) values(ctx context.Context, take func(number int, value []byte) error) error {
+	return p.each(ctx, "", take)
+}
+
+func (p *pass) results(ctx context.Context, take func(shard int, r *result) error) error {
+	return p.each(ctx, resultSuffix, func(shard int, data []byte) error {
+		r, err := remote.Decode[result](data)
+		if err != nil {
+			return err
+		}
+		return take(shard, &r)
+	})
 }
 
 // mergedIn returns the value that a pass of [merging] work came to.
 func mergedIn[T any](ctx context.Context, p *pass) (*T, error) {
-	data, err := load[[]byte](ctx, p.folder+"/merged")
-	if err != nil {
-		return nil, err
-	}
-	return decode[T](*data)
+	return load[T](ctx, p.prefix+"merged")
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
+
+	"example.com/embedverify/internal/dataset/remote"
 )
 
 // matches returns the names that a pattern stands for, in the order of their bytes. As in a shell, a
@@ -19,16 +21,14 @@ func matches(ctx context.Context, pattern string) (names []string, err error) {
 	if err := validate(pattern); err != nil {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}
-	err = retried(ctx, func() error {
-		return on(ctx, pattern, func(fs filesystem.Interface) (err error) {
-			names, err = fs.List(ctx, address(widened(pattern)))
-			return err
-		})
+	err = retriedOn(ctx, pattern, func(fs filesystem.Interface) (err error) {
+		names, err = fs.List(ctx, address(widened(pattern)))
+		return err
 	})
 	slices.Sort(names)
 	return slices.DeleteFunc(names, func(name string) bool {
 		matched, _ := path.Match(pattern, name)
-		return isObject(name) && !matched || strings.HasSuffix(name, "/") || isHidden(name) && !isHidden(pattern)
+		return remote.IsObject(name) && !matched || strings.HasSuffix(name, "/") || isHidden(name) && !isHidden(pattern)
 	}), err
 }
 
@@ -48,7 +48,7 @@ func validate(pattern string) error {
 // Beam lists only the keys that begin with all that stands before the first *, even if ? or [ is among it.
 func widened(pattern string) string {
 	at := strings.IndexAny(pattern, `*?[\`)
-	if at < 0 || !isObject(pattern) {
+	if at < 0 || !remote.IsObject(pattern) {
 		return pattern
 	}
 	return pattern[:at] + "*" + strings.Repeat("/*", strings.Count(pattern[at:], "/"))
@@ -77,7 +77,7 @@ func shardFiles(ctx context.Context, pattern string) ([]string, error) {
 
 // tagFiles reads PATTERN or PATTERN:COLUMN, and finds no file for the name of a column. The column keeps its colon.
 func tagFiles(ctx context.Context, name string) (paths []string, column string, err error) {
-	for end := len(name); end > 0 && isObject(name[:end]) == isObject(name); end = strings.LastIndexByte(name[:end], ':') {
+	for end := len(name); end > 0 && remote.IsObject(name[:end]) == remote.IsObject(name); end = strings.LastIndexByte(name[:end], ':') {
 		if validate(name[:end]) != nil {
 			continue // the name of a column need not be a pattern
 		}

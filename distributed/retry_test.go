@@ -32,13 +32,14 @@ func eachCommand(t *testing.T, test func(t *testing.T, b *bucket, c *trial, atte
 }
 
 func TestAWorkItemThatFailsIsRetried(t *testing.T) {
-	eachCommand(t, func(t *testing.T, b *bucket, c *trial, attempt func() outcome, want outcome) {
+	eachCommand(t, func(t *testing.T, b *bucket, _ *trial, attempt func() outcome, want outcome) {
 		// It fails as it reads its shard, and then as it writes its result, half of which stays.
-		for text, writes := range map[string]bool{"part-02": false, "shard-2-": true} {
-			opened, before := b.failing(text, writes, 1), c.jobs
-			wantSame(t, want, attempt())
-			if jobs := c.jobs - before; *opened != jobs+1 {
-				t.Errorf("%s was opened %d times in %d jobs, want once more", text, *opened, jobs)
+		for text, writes := range map[string]bool{"part-02": false, "item-2-": true} {
+			sound := b.failing(text, writes, 0)
+			attempt()
+			opened := b.failing(text, writes, 1)
+			if wantSame(t, want, attempt()); *sound == 0 || *opened != *sound+1 {
+				t.Errorf("%s was opened %d times, and %d times with no fault; want once more", text, *opened, *sound)
 			}
 		}
 	})
@@ -49,13 +50,13 @@ func TestAJobThatTheRunnerStartsAgainCountsEachShardOnce(t *testing.T) {
 	eachCommand(t, func(t *testing.T, b *bucket, c *trial, attempt func() outcome, want outcome) {
 		restarts := 0
 		c.execute = func(ctx context.Context, p *beam.Pipeline) (beam.PipelineResult, error) {
-			b.failing("/done", true, 1) // which is written once every work item has left its result
+			b.failing("-done", true, 1) // which is written once every work item has left its result
 			if _, err := executeOnPrism(ctx, p); err == nil {
 				t.Error("Prism has retried")
 			}
 			restarts++
 			result, err := executeOnPrism(ctx, p)
-			if left, _ := matches(ctx, c.folder+"/*/shard-*"); len(left) != 2*4 {
+			if left, _ := matches(ctx, c.folder+"/*/*-item-*-result"); len(left) != 2*4 {
 				t.Errorf("%d results, want two for each shard", len(left))
 			}
 			return result, err
@@ -88,11 +89,11 @@ func TestAJobThatEndsEarlyIsNoPass(t *testing.T) {
 	eachCommand(t, func(t *testing.T, _ *bucket, c *trial, attempt func() outcome, _ outcome) {
 		c.execute = func(ctx context.Context, p *beam.Pipeline) (beam.PipelineResult, error) {
 			result, err := executeOnPrism(ctx, p)
-			lists, _ := matches(ctx, c.folder+"/*/done")
-			memfs.Write(lists[0], []byte("shard-0-10-A\n"))
+			lists, _ := matches(ctx, c.folder+"/*/*-done")
+			memfs.Write(lists[0], []byte("item-0-10-A\n"))
 			return result, err
 		}
-		if got := attempt(); got.Status != 2 || !strings.Contains(got.Stderr, "one result for each of 4 shards, and left 1") {
+		if got := attempt(); got.Status != 2 || !strings.Contains(got.Stderr, "one result for each of 4 items, and left 1") {
 			t.Errorf("exit %d with %q", got.Status, got.Stderr)
 		}
 	})

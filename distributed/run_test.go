@@ -80,6 +80,7 @@ func newTrial(folder string) *trial {
 func (c *trial) try(t testing.TB, line string) outcome {
 	t.Helper()
 	got := run(t.Context(), c, strings.Fields(line))
+	c.close()
 	for _, pattern := range []string{"/*", "/*/*"} {
 		if left, err := matches(t.Context(), c.folder+pattern); len(left) > 0 || err != nil {
 			t.Errorf("left behind: %v %v", left, err)

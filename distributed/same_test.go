@@ -37,15 +37,15 @@ func TestOn64ShardsBeamGivesWhatTheCommandGives(t *testing.T) {
 		status, jobs int
 		causes       []string
 	}{
-		// The jobs count the rows, pick those that two shards hold, and sift for strays.
-		"health": {"data new-*.npy" + health, 1, 3, []string{"non-finite", "zero-rows", "strays"}},
+		// The jobs count, merge and sort the rows, pick and withdraw those that two shards hold, and sift for strays.
+		"health": {"data new-*.npy" + health, 1, 6, []string{"non-finite", "zero-rows", "strays"}},
 		"reference": {
 			"data new-*.npy --ids new-*.txt --reference old-*.npy --reference-ids old-*.txt" + gate,
-			1, 5, []string{"non-finite", "zero-rows", "wrong-ids", "strays"},
+			1, 11, []string{"non-finite", "zero-rows", "wrong-ids", "strays"},
 		},
-		"baseline": {"data new-*.npy --ids new-*.txt --baseline baseline.json" + gate, 1, 3, []string{"non-finite", "wrong-ids"}},
-		// Levels that follow principal components take a second survey, and search/queries a third.
-		"compress": {"compress new-*.npy --queries queries-*.npy --codec bits --codec pca:16+int8 --rows 1000000", 0, 4, nil},
+		"baseline": {"data new-*.npy --ids new-*.txt --baseline baseline.json" + gate, 1, 6, []string{"non-finite", "wrong-ids"}},
+		// Levels that follow principal components take a second survey.
+		"compress": {"compress new-*.npy --queries queries-*.npy --codec bits --codec pca:16+int8 --rows 1000000", 0, 3, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			beam := newTrial(t.TempDir())

@@ -14,7 +14,7 @@ var (
 
 func (s *source) Survey(ctx context.Context, j *search.Job) (survey *search.Survey, origin generators.Origin, err error) {
 	err = s.everywhere(ctx, surveying{j}, func(p *pass) error {
-		if origin, err = p.join(ctx, func([]byte) error { return nil }); err != nil {
+		if origin, err = p.join(ctx); err != nil {
 			return err
 		}
 		survey, err = mergedIn[search.Survey](ctx, p)
@@ -23,12 +23,12 @@ func (s *source) Survey(ctx context.Context, j *search.Job) (survey *search.Surv
 	return survey, origin, err
 }
 
-// join gives take the value of each result in order, and joins their origins. It refuses those that disagree.
-func (p *pass) join(ctx context.Context, take func(value []byte) error) (generators.Origin, error) {
+// join joins the origins of the results, and refuses those that disagree.
+func (p *pass) join(ctx context.Context) (generators.Origin, error) {
 	var parts generators.Shards
-	if err := p.each(ctx, func(_ int, r *result) error {
-		parts = append(parts, &result{Origin: r.Origin, Seen: r.Seen})
-		return take(r.Value)
+	if err := p.results(ctx, func(_ int, r *result) error {
+		parts = append(parts, r)
+		return nil
 	}); err != nil {
 		return generators.Origin{}, err
 	}
@@ -54,11 +54,13 @@ func (s *source) Search(ctx context.Context, j *search.Job) (found *search.Found
 func (s *source) Neighbours(ctx context.Context, e search.Exact) (*search.Neighbours, error) {
 	all := &search.Neighbours{}
 	return all, s.everywhere(ctx, searchingExactly{e}, func(p *pass) (err error) {
-		all.Origin, err = p.join(ctx, func(value []byte) error {
+		if all.Origin, err = p.join(ctx); err != nil {
+			return err
+		}
+		return p.values(ctx, func(_ int, value []byte) error {
 			next, err := decode[search.Neighbours](value)
 			all.Append(next, e.K)
 			return err
 		})
-		return err
 	})
 }

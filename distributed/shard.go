@@ -13,6 +13,7 @@ import (
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/vecfile"
+	"example.com/embedverify/internal/dataset/remote"
 )
 
 // A side says whether a shard is read as one of a pair, which changes what the flags mean for it.
@@ -96,7 +97,7 @@ type mirror struct {
 
 // local returns the name by which the readers know a file.
 func (m *mirror) local(name string) string {
-	if !isObject(name) {
+	if !remote.IsObject(name) {
 		return name
 	}
 	return m.folder + "/" + strings.Replace(name, "://", "/", 1)
@@ -118,7 +119,7 @@ func (m *mirror) reword(err error) error {
 }
 
 func (m *mirror) fetch(ctx context.Context, name string) (err error) {
-	if !isObject(name) || slices.Contains(m.fetched, name) {
+	if !remote.IsObject(name) || slices.Contains(m.fetched, name) {
 		return nil
 	}
 	if slices.Contains(strings.Split(filepath.ToSlash(name), "/"), "..") {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/internal/dataset/summary"
@@ -32,32 +33,30 @@ func (s *source) Len() int { return len(s.shards) }
 
 // everywhere does some work on every shard.
 func (s *source) everywhere(ctx context.Context, w work, use func(*pass) error) error {
-	all := make([]int, len(s.shards))
-	for i := range all {
-		all[i] = i
-	}
-	return s.cluster.run(ctx, task{s.shards, w}, all, use)
+	return s.cluster.run(ctx, task{Shards: s.shards, Work: w}, upTo(len(s.shards)), use)
 }
 
-func (s *source) Count(ctx context.Context, o summary.Options, take func(*summary.Builder, generators.Origin) error) error {
+func (s *source) Count(ctx context.Context, o summary.Options, check func(summary.Shape, generators.Origin) error) (whole *summary.Builder, err error) {
 	s.counted = make([]seen, len(s.shards))
-	return s.everywhere(ctx, counting{o}, func(p *pass) error {
+	err = s.everywhere(ctx, counting{o}, func(p *pass) error {
+		var saved []summary.Saved
 		rows := 0
 		for _, i := range p.items {
-			rows += i.rows
+			saved, rows = append(saved, summary.Saved{Name: i.file, Rows: i.rows}), rows+i.rows
 		}
-		if err := countable(rows); err != nil {
-			return err
+		err := countable(rows)
+		if err == nil {
+			err = p.results(ctx, func(shard int, r *result) error {
+				s.counted[shard] = r.Seen
+				return check(r.Seen.Shape, r.Origin)
+			})
 		}
-		return p.each(ctx, func(shard int, r *result) error {
-			var part summary.Builder
-			if err := part.UnmarshalBinary(r.Value); err != nil {
-				return err
-			}
-			s.counted[shard] = r.Seen
-			return take(&part, r.Origin)
-		})
+		if err == nil {
+			whole, err = summary.Gather(ctx, s.cluster, saved)
+		}
+		return err
 	})
+	return whole, err
 }
 
 // countable refuses more rows than the table of sketches can number, with its 32 bits.
@@ -68,25 +67,35 @@ func countable(rows int) error {
 	return nil
 }
 
-func (s *source) Pick(ctx context.Context, rows [][]int, take func(summary.Row)) error {
-	var some []int
-	for shard, listed := range rows {
-		if len(listed) > 0 {
-			some = append(some, shard)
+func (s *source) TakeBack(ctx context.Context, rows [][]int, from *summary.Builder) error {
+	return s.pick(ctx, rows, func(p *pass) error {
+		var picked []string
+		for _, i := range p.items {
+			picked = append(picked, i.file)
 		}
-	}
-	if some == nil {
-		return nil
-	}
-	return s.cluster.run(ctx, task{s.shards, picking{rows}}, some, func(p *pass) error {
-		return p.each(ctx, func(_ int, r *result) error {
-			picked, err := decode[[]summary.Row](r.Value)
+		return summary.Withdraw(ctx, s.cluster, picked, from)
+	})
+}
+
+func (s *source) Pick(ctx context.Context, rows [][]int, take func(summary.Row)) error {
+	return s.pick(ctx, rows, func(p *pass) error {
+		return p.values(ctx, func(_ int, value []byte) error {
+			picked, err := decode[[]summary.Row](value)
 			for _, row := range *picked {
 				take(row)
 			}
 			return err
 		})
 	})
+}
+
+// pick reads the shards for which rows are listed, if there are any.
+func (s *source) pick(ctx context.Context, rows [][]int, use func(*pass) error) error {
+	some := slices.DeleteFunc(upTo(len(rows)), func(shard int) bool { return len(rows[shard]) == 0 })
+	if len(some) == 0 {
+		return nil
+	}
+	return s.cluster.run(ctx, task{Shards: s.shards, Work: picking{rows}}, some, use)
 }
 
 func (s *source) Sift(ctx context.Context, sieve summary.Sieve) (rows []int, err error) {
@@ -104,12 +113,15 @@ func (s *source) Sift(ctx context.Context, sieve summary.Sieve) (rows []int, err
 // again does some work on every shard, which must be as it was counted, and gives take the results in order.
 func (s *source) again(ctx context.Context, w work, take func(shard int, value []byte) error) error {
 	return s.everywhere(ctx, w, func(p *pass) error {
-		return p.each(ctx, func(shard int, r *result) error {
+		if err := p.results(ctx, func(shard int, r *result) error {
 			if r.Seen != s.counted[shard] {
 				return fmt.Errorf("%s has changed since it was read", s.shards[shard].Path)
 			}
-			return take(shard, r.Value)
-		})
+			return nil
+		}); err != nil {
+			return err
+		}
+		return p.values(ctx, take)
 	})
 }
 

@@ -1,31 +1,28 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
-	"os"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/gcs"   // gs://
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/local" // plain paths
 	_ "github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem/s3"    // s3://
-)
 
-// isObject reports whether a name has a scheme, as Beam tells it.
-func isObject(name string) bool { return strings.Index(name, "://") > 0 }
+	"example.com/embedverify/internal/dataset/remote"
+)
 
 // address returns a name as Beam's file systems want it. They parse an object's name
 // as a URL, in which % begins an escape and ? a query, though they list keys as they are.
 func address(name string) string {
-	if !isObject(name) {
+	if !remote.IsObject(name) {
 		return name
 	}
 	scheme, rest, _ := strings.Cut(name, "://")
@@ -95,54 +92,20 @@ func read(ctx context.Context, name string, use func(io.Reader) error) error {
 	})
 }
 
-// load decodes what save wrote. It tries again by itself.
-func load[T any](ctx context.Context, name string) (value *T, err error) {
-	err = retried(ctx, func() error {
-		value = new(T)
-		return read(ctx, name, func(r io.Reader) error { return gob.NewDecoder(r).Decode(value) })
-	})
-	return value, err
+// retriedOn is [on], but tries again.
+func retriedOn(ctx context.Context, name string, do func(filesystem.Interface) error) error {
+	return retried(ctx, func() error { return on(ctx, name, do) })
 }
 
-func save[T any](ctx context.Context, name string, value T) error {
-	data, err := encode(value)
-	if err != nil {
-		return err
-	}
-	return on(ctx, name, func(fs filesystem.Interface) error {
-		w, err := fs.OpenWrite(ctx, address(name))
-		if err != nil {
-			return err
+// A bucket is slow to begin each request, so atOnce are made at a time.
+const atOnce = 8
+
+func inTurns(n int, request func(k int)) {
+	for some := range slices.Chunk(upTo(n), atOnce) {
+		var all sync.WaitGroup
+		for _, k := range some {
+			all.Go(func() { request(k) })
 		}
-		_, err = w.Write(data)
-		return cmp.Or(err, w.Close())
-	})
-}
-
-// removeFolder removes a pass's files, as far as it can: what is left does no harm to a result.
-func removeFolder(ctx context.Context, folder string) {
-	if !isObject(folder) {
-		os.RemoveAll(folder)
-		return
+		all.Wait()
 	}
-	_ = on(ctx, folder, func(fs filesystem.Interface) error {
-		names, err := fs.List(ctx, address(folder+"/*"))
-		for _, name := range names {
-			if remover, ok := fs.(filesystem.Remover); ok {
-				err = errors.Join(err, remover.Remove(ctx, address(name)))
-			}
-		}
-		return err
-	})
-}
-
-func encode[T any](value T) ([]byte, error) {
-	var b bytes.Buffer
-	err := gob.NewEncoder(&b).Encode(value)
-	return b.Bytes(), err
-}
-
-func decode[T any](data []byte) (*T, error) {
-	value := new(T)
-	return value, gob.NewDecoder(bytes.NewReader(data)).Decode(value)
 }

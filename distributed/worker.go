@@ -11,6 +11,8 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/dataset/remote"
+	"example.com/embedverify/internal/dataset/summary"
 )
 
 func init() {
@@ -20,24 +22,23 @@ func init() {
 	register.Emitter2[int, []byte]()
 }
 
-// A task is one pass. It lies in the pass's folder, since runners limit the size of a job's graph.
+// A task is one pass. It lies in a file, since runners limit the size of a job's graph.
 type task struct {
+	// Its items are shards, with the work for each, or else those of a call.
 	Shards []shard
 	Work   work
+	Call   *remote.Call
 }
 
-// A result is what a work item leaves in the pass's folder.
+// A result is what the work item of a shard leaves beside its value.
 type result struct {
 	Origin generators.Origin
 	Seen   seen
-	// Value is empty if it went on to be merged.
-	Value []byte
 }
 
 // seen describes the rows that a work item read.
 type seen struct {
-	Rows, Dims int
-	Sparse     bool
+	summary.Shape
 	// Digest is a hash of each row's first value: enough to notice a shard that was written again.
 	Digest uint64
 }
@@ -62,61 +63,66 @@ func (w watched) Scan(ctx context.Context, yield func(*generators.Row) error) (o
 	return w.Origin, err
 }
 
-// workFn does the work item of one shard.
+// workFn does one work item.
 type workFn struct {
-	Folder string
-	// Groups is how many ways the results are merged at first.
+	Prefix string
+	// Groups is how many ways the values are merged at first.
 	Groups int
 
 	task *task
 }
 
-// ProcessElement emits the name of its result and, apart from it, a value that merges.
+// ProcessElement emits the name of its value or, if that merges, of its result and the value itself.
 //
 // A runner may run an item twice, even at once, and keeps what one attempt emits. So each
-// attempt writes a file of its own, and only a file whose name was emitted is ever read.
-func (f *workFn) ProcessElement(ctx context.Context, shard int, done func(string), merge func(int, []byte)) (err error) {
+// attempt writes files of its own, and only those whose name was emitted are ever read.
+func (f *workFn) ProcessElement(ctx context.Context, number int, done func(string), merge func(int, []byte)) (err error) {
 	if f.task == nil {
-		t, err := load[task](ctx, f.Folder+"/task")
-		if err != nil {
+		if f.task, err = load[task](ctx, f.Prefix+"task"); err != nil {
 			return err
 		}
-		f.task = t
 	}
+	var r result
+	value, err := f.task.do(ctx, number, &r)
+	name := fmt.Sprintf(itemName, number, r.Seen.Rows, rand.Text())
 	_, merges := f.task.Work.(merging)
-	part := f.task.Shards[shard]
-	var name string
-	var value []byte
-	err = retried(ctx, func() (err error) {
-		var r result
-		if value, err = f.task.Work.do(ctx, shard, watched{part, &r}); err != nil {
-			return err
-		}
-		if !merges {
-			r.Value = value
-		}
-		name = fmt.Sprintf(resultName, shard, r.Seen.Rows, rand.Text())
-		return save(ctx, f.Folder+"/"+name, r)
-	})
+	if err == nil && f.task.Call == nil {
+		err = save(ctx, f.Prefix+name+resultSuffix, r)
+	}
+	if err == nil && !merges {
+		err = store{}.Write(ctx, f.Prefix+name, value)
+	}
 	if err != nil {
-		return f.explain(ctx, shard, err)
+		return f.explain(ctx, number, err)
 	}
 	if done(name); merges {
-		merge(shard%f.Groups, value)
+		merge(number%f.Groups, value)
 	}
 	return nil
 }
 
-// resultName holds the shard's number, how many rows were read, and the attempt.
-const resultName = "shard-%d-%d-%s"
+func (t *task) do(ctx context.Context, number int, r *result) (value []byte, err error) {
+	if t.Call != nil {
+		return t.Call.Do(ctx, store{}, number)
+	}
+	err = retried(ctx, func() (err error) {
+		*r = result{}
+		value, err = t.Work.do(ctx, number, watched{t.Shards[number], r})
+		return err
+	})
+	return value, err
+}
+
+// itemName holds the item's number, how many rows of a shard were read, and the attempt.
+const itemName, resultSuffix = "item-%d-%d-%s", "-result"
 
 // explain leaves an error where the driver finds it, since runners bury it in their own.
-func (f *workFn) explain(ctx context.Context, shard int, err error) error {
-	if files := f.task.Shards[shard].Files; !mentions(err, files) {
-		err = fmt.Errorf("%s: %w", files[0], err)
+func (f *workFn) explain(ctx context.Context, number int, err error) error {
+	if shards := f.task.Shards; shards != nil && !mentions(err, shards[number].Files) {
+		err = fmt.Errorf("%s: %w", shards[number].Path, err)
 	}
 	if ctx.Err() == nil { // or it was another item that failed
-		_ = save(ctx, fmt.Sprintf("%s/error-%09d", f.Folder, shard), err.Error()) // the runner's account is the fallback
+		_ = store{}.Write(ctx, fmt.Sprintf("%serror-%09d", f.Prefix, number), []byte(err.Error())) // the runner's account is the fallback
 	}
 	return err
 }
@@ -134,5 +140,5 @@ func mentions(err error, files []string) bool {
 type saveFn struct{ Name string }
 
 func (f *saveFn) ProcessElement(ctx context.Context, value []byte) error {
-	return retried(ctx, func() error { return save(ctx, f.Name, value) })
+	return store{}.Write(ctx, f.Name, value)
 }

@@ -11,12 +11,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/dataset/bottomk"
 )
 
 // An Input describes one thing that a run read.
@@ -77,33 +75,16 @@ func describeSet(kind string, s *generators.Set, sample int) Input {
 	}
 	if c := s.Summary; c != nil {
 		in.Rows, in.Dims, in.DType, in.Fingerprint, sizes = c.Rows, c.Dims, c.DType, c.Fingerprint, c.Labels
-		in.GroupSize = new(groupSize(c.Records(), c.Sketches.Group))
+		in.GroupSize = new(groupSizeIn(c.Sketches))
 	} else if s.X != nil {
 		in.Rows, in.Dims = s.X.Dims()
 		in.Fingerprint = fingerprint(s.X)
-		in.GroupSize = new(groupSize(len(s.Groups), func(i int) string { return s.Groups[i] }))
+		in.GroupSize = new(sampleGroups(slices.Values(s.Groups)).meanSize())
 	}
 	if sample = cmp.Or(sample, checks.DefaultRows); kind == "set" && in.Rows > sample {
 		in.Sampled = sample
 	}
 	return withClasses(in, sizes)
-}
-
-// groupSize returns the mean size of a sample of the groups, or 0 if no row has one.
-func groupSize(rows int, group func(row int) string) float64 {
-	const sampled = 4096
-	sizes, total := bottomk.Sample[int]{K: sampled}, 0
-	for i := range rows {
-		if name := group(i); name != "" {
-			if size, _ := sizes.Offer(xxhash.Sum64String(name)); size != nil {
-				*size++
-			}
-		}
-	}
-	for _, item := range sizes.Sorted() {
-		total += item.Value
-	}
-	return float64(total) / float64(max(1, len(sizes.Items)))
 }
 
 func withClasses(in Input, sizes map[string]int) Input {

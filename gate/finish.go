@@ -34,7 +34,7 @@ func (run *Run) Finish(ctx context.Context) (*Record, iter.Seq[checks.BadRow], e
 			r.RowSummary = new(rows.Store())
 		}
 	}
-	return r, badRows, err
+	return r, badRows, cmp.Or(run.Err(), err)
 }
 
 // diagnose gives a record its causes, and returns the bad rows.

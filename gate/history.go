@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -49,7 +50,7 @@ func (run *Run) openHistory(ctx context.Context) error {
 	case !run.IDs:
 		return fmt.Errorf("%s follows each row by its id; give %s", run.Spell("history"), run.Spell("ids"))
 	}
-	folder, err := history.Open(run.History)
+	folder, err := history.Open(ctx, run.History, run.Workers)
 	if err != nil {
 		return err
 	}
@@ -73,10 +74,15 @@ func (h *openHistory) match(ctx context.Context, set *generators.Set, o Options)
 		return err
 	}
 	if h.rows == nil {
-		h.tonight = sketch.Match(now, &sketch.Table{Named: true})
+		h.tonight = sketch.Unmatched(now)
 		return nil
 	}
-	if h.tonight = sketch.Match(now, h.rows); !o.Accept && h.tonight.Unrelated() {
+	h.tonight = sketch.Match(now, h.rows)
+	unrelated := !o.Accept && h.tonight.Unrelated()
+	if err := cmp.Or(now.Err(), h.rows.Err()); err != nil {
+		return err
+	}
+	if unrelated {
 		what := "id"
 		if h.tonight.ByText() {
 			what = "text"
@@ -123,10 +129,9 @@ func (h *openHistory) commit(ctx context.Context, r *Record) error {
 	} else if at := slices.IndexFunc(r.Decision.Reasons, func(why Reason) bool { return why.Fails }); at >= 0 {
 		line.Cause = r.Decision.Reasons[at].Check
 	}
-	var rows *history.Rows
+	var rows history.Rows
 	if line.Taken {
-		traits, entry := movement.Accepted(h.tonight, movement.Options{Directions: r.Settings.Normalize}, line.Accept || line.NewModel)
-		rows = &history.Rows{Sketches: h.tonight.Now, Traits: traits, Entry: entry}
+		rows = movement.Accepted(h.tonight, movement.Options{Directions: r.Settings.Normalize}, line.Accept || line.NewModel)
 	}
 	return h.folder.Commit(ctx, line, report, rows)
 }

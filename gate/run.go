@@ -8,6 +8,7 @@ import (
 
 	"example.com/embedverify/checks"
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/dataset/remote"
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/dataset/summary"
 )
@@ -32,6 +33,8 @@ type Options struct {
 	// History is the folder of earlier runs. Accept takes this run's rows into it, whatever has changed.
 	History string
 	Accept  bool
+	// Workers, if set, read and write the history's rows.
+	Workers remote.Workers
 	// Spell names the options in errors.
 	Spell Speller
 }
@@ -110,11 +113,26 @@ func (run *Run) Check(ctx context.Context, in checks.Input) (_ *checks.Outcome, 
 	}
 	session := checks.NewSession(run.List, run.Settings, in)
 	out, err := session.Run(ctx)
-	if err == nil {
+	if err = cmp.Or(lost(in), err); err == nil {
 		run.Add(out, in)
 		run.sessions = append(run.sessions, session)
 	}
 	return out, err
+}
+
+// Err returns the failure of any workers that hold the run's rows. What was found in them is then not to be trusted.
+func (run *Run) Err() error { return lost(run.input) }
+
+func lost(in checks.Input) (err error) {
+	for _, set := range []*generators.Set{in.Set, in.Reference} {
+		if set != nil && set.Summary != nil {
+			err = cmp.Or(err, set.Summary.Sketches.Err())
+		}
+	}
+	if in.Earlier != nil {
+		err = cmp.Or(err, in.Earlier.Rows.Err())
+	}
+	return err
 }
 
 // admitRows refuses a set that cannot be set beside the earlier rows.

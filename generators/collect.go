@@ -54,28 +54,19 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 		return surveyed{}, fmt.Errorf("sample must be positive, not %d", s.Sample)
 	}
 	o := summary.Options{Seed: s.Seed, Sample: s.Sample, Classes: s.Classes, Wanted: wanted}
-	var shards passes = &nearby{parts: partsOf(source), watch: watch}
+	var shards summary.Shards[Origin] = &nearby{parts: partsOf(source), watch: watch}
 	spread, isSpread := source.(summary.Spread[Origin])
 	if isSpread {
 		shards = spread
 	}
-	whole, t := summary.New(o), tally{parts: shards.Len()}
+	t := tally{parts: shards.Len()}
 	var sizes []int
-	err := shards.Count(ctx, o, func(part *summary.Builder, origin Origin) error {
-		read := scanned{Origin: origin}
-		read.rows, read.dims, read.sparse = part.Shape()
-		if err := t.add(read); err != nil {
-			return err
-		}
-		sizes = append(sizes, read.rows)
-		whole.Merge(part)
-		return nil
+	whole, err := shards.Count(ctx, o, func(counted summary.Shape, origin Origin) error {
+		sizes = append(sizes, counted.Rows)
+		return t.add(scanned{origin, shape{counted.Dims, counted.Sparse}, counted.Rows})
 	})
-	pick := func(ctx context.Context, rows []int, take func(summary.Row)) error {
-		return shards.Pick(ctx, byShard(rows, sizes), take)
-	}
 	if err == nil {
-		err = pick(ctx, whole.Settle(), whole.TakeBack)
+		err = shards.TakeBack(ctx, byShard(whole.Settle(), sizes), whole)
 	}
 	if err != nil {
 		return surveyed{}, err
@@ -84,13 +75,16 @@ func survey(ctx context.Context, s Sampling, source Source, wanted []string, wat
 		return surveyed{}, fmt.Errorf("%s: expected vectors, but found %d rows and no vector", cmp.Or(t.Name, "the source"), t.rows)
 	}
 	drawn := surveyed{Sample: whole.Finish(), name: t.Name}
-	drawn.Source, drawn.Pick = summarySource(t.Origin), pick
+	drawn.Source = summarySource(t.Origin)
+	drawn.Pick = func(ctx context.Context, rows []int, take func(summary.Row)) error {
+		return shards.Pick(ctx, byShard(rows, sizes), take)
+	}
 	if isSpread {
 		drawn.SiftThere, drawn.whole = spread.Sift, source
 	} else if drawn.Again = again(partsOf(source), t.Files); drawn.Again != nil {
 		drawn.whole = source
 	}
-	if err := drawn.Sketches.CheckIDs(drawn.Locate); err != nil {
+	if err := cmp.Or(drawn.Sketches.Err(), drawn.Sketches.CheckIDs(drawn.Locate)); err != nil {
 		return surveyed{}, fmt.Errorf("%s: %w", cmp.Or(t.Name, "the source"), err)
 	}
 	if drawn.Nulls > 0 {

@@ -10,13 +10,6 @@ import (
 	"example.com/embedverify/internal/parallel"
 )
 
-// passes are those of a [summary.Spread] source that a survey needs.
-type passes interface {
-	Len() int
-	Count(ctx context.Context, o summary.Options, take func(*summary.Builder, Origin) error) error
-	Pick(ctx context.Context, rows [][]int, take func(summary.Row)) error
-}
-
 // nearby makes the passes in this process.
 type nearby struct {
 	parts Shards
@@ -30,9 +23,9 @@ const maxOpenShards = 4
 
 func (n *nearby) Len() int { return len(n.parts) }
 
-func (n *nearby) Count(ctx context.Context, o summary.Options, take func(*summary.Builder, Origin) error) error {
+func (n *nearby) Count(ctx context.Context, o summary.Options, check func(summary.Shape, Origin) error) (*summary.Builder, error) {
 	width, before := max(1, min(parallel.Workers(len(n.parts)), maxOpenShards)), 0
-	limit := memory.Limit(ctx)
+	whole, limit := summary.New(o), memory.Limit(ctx)
 	if n.watch != nil {
 		width = 1
 	}
@@ -57,16 +50,24 @@ func (n *nearby) Count(ctx context.Context, o summary.Options, take func(*summar
 			return err
 		})
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for i, read := range scans {
-			if err := take(counted[i], read.Origin); err != nil {
-				return err
+			if err := check(counted[i].Shape(), read.Origin); err != nil {
+				return nil, err
 			}
+			whole.Merge(counted[i])
 			n.counted, before = append(n.counted, read.Files), before+read.rows
 		}
 	}
-	return nil
+	return whole, nil
+}
+
+func (n *nearby) TakeBack(ctx context.Context, rows [][]int, from *summary.Builder) error {
+	w := from.Withdrawal()
+	err := n.Pick(ctx, rows, w.Add)
+	from.TakeBack(w)
+	return err
 }
 
 // Pick passes over a part that cannot be read twice. Those of its rows that

@@ -16,12 +16,8 @@ import (
 	"example.com/embedverify/report/internal/chart"
 )
 
-// WriteHistory writes the runs in a history's folder as a table, JSON, Markdown or HTML. It changes nothing there.
-func WriteHistory(w io.Writer, dir string, f Format) error {
-	runs, err := history.Runs(dir)
-	if err != nil {
-		return err
-	}
+// WriteHistory writes the runs of a history as a table, JSON, Markdown or HTML.
+func WriteHistory(w io.Writer, dir string, runs []history.Run, f Format) (err error) {
 	var b bytes.Buffer
 	switch s := historySection(runs); f {
 	case Table:

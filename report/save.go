@@ -18,7 +18,7 @@ import (
 // Save writes the report to each path, in the format that its extension names.
 // No file is ever half written, and none is replaced until all are ready.
 func (r *Report) Save(paths ...string) error {
-	return Files{Reports: paths}.save(context.Background(), r, nil)
+	return Files{Reports: paths}.save(context.Background(), r, nil, nil)
 }
 
 // Files are those that a run writes.
@@ -62,14 +62,14 @@ func (f Files) Finish(ctx context.Context, run *gate.Run, verbose bool) (*Report
 	}
 	r := &Report{record, verbose}
 	r.BadRows = f.BadRows
-	if err := f.save(ctx, r, badRows); err != nil {
+	if err := f.save(ctx, r, badRows, run.Err); err != nil {
 		return r, err
 	}
 	return r, run.Commit(ctx, record)
 }
 
-// save replaces all the files, or none.
-func (f Files) save(ctx context.Context, r *Report, badRows iter.Seq[checks.BadRow]) error {
+// save replaces all the files, or none. Failed says whether the bad rows could all be read.
+func (f Files) save(ctx context.Context, r *Report, badRows iter.Seq[checks.BadRow], failed func() error) error {
 	var files []outfile.File
 	for _, path := range f.Reports {
 		format, err := formatOf(path)
@@ -90,7 +90,7 @@ func (f Files) save(ctx context.Context, r *Report, badRows iter.Seq[checks.BadR
 		untilInterrupted := func(yield func(checks.BadRow) bool) {
 			badRows(func(row checks.BadRow) bool { return ctx.Err() == nil && yield(row) })
 		}
-		files = append(files, outfile.File{Path: f.BadRows, Write: func(w io.Writer) error { return cmp.Or(write(w, untilInterrupted), ctx.Err()) }})
+		files = append(files, outfile.File{Path: f.BadRows, Write: func(w io.Writer) error { return cmp.Or(write(w, untilInterrupted), ctx.Err(), failed()) }})
 	}
 	return outfile.Replace(files...)
 }

@@ -135,7 +135,7 @@ func TestAnInterruptWhileTheBadRowsAreWrittenChangesNothing(t *testing.T) {
 			}
 		}
 	}
-	err := Files{Reports: []string{old}, BadRows: filepath.Join(filepath.Dir(old), "bad.csv")}.save(ctx, law0(), endless)
+	err := Files{Reports: []string{old}, BadRows: filepath.Join(filepath.Dir(old), "bad.csv")}.save(ctx, law0(), endless, func() error { return nil })
 	if left, _ := os.ReadDir(filepath.Dir(old)); !errors.Is(err, context.Canceled) || len(left) != 1 || readFile(t, old) != "old" {
 		t.Errorf("error %v, and the folder holds %v", err, left)
 	}

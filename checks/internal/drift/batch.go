@@ -3,6 +3,7 @@ package drift
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"example.com/embedverify/checks/internal/check"
@@ -56,8 +57,8 @@ var tonight = &check.Shared[*batch]{Compute: func(ctx context.Context, p *check.
 		return b, nil
 	}
 	b.usual = outlier.FitReferenceRange(m.Now, m.IsStill)
-	if b.cut = b.unjudged(outlier.Where(m.Now, b.usual.EndsEarly)); !p.Settings.Normalize {
-		b.long = b.unjudged(outlier.Where(m.Now, b.usual.OddNorm))
+	if b.cut = b.unjudged(b.usual.EndingEarlyIn(m.Now)); !p.Settings.Normalize {
+		b.long = b.unjudged(b.usual.OddNormsIn(m.Now))
 	}
 	b.seekCopies()
 	return b, b.seekAliens(ctx, p)
@@ -83,8 +84,9 @@ func (b *batch) seekCopies() {
 	still := b.Now.Sample(usualRows, func(i int) bool { return b.Now.FiniteNonZero(i) && b.IsStill(i) })
 	probes := slices.Concat(b.rows, still)
 	copies, usual, otherTexts := map[int]int{}, 0, 0
-	for k, j := range outlier.Repeats(b.Now, probes, func(k int, row *sketch.Entry, j int) bool {
-		return !b.InBatch(j) || k < len(b.rows) && b.Now.At(j).Row < row.Row
+	radius := outlier.RepeatRadius(b.Now)
+	for k, j := range repeats(b.Matching, &b.Rule, len(probes), func(k int) sketch.Probe[bool] {
+		return sketch.Probe[bool]{Entry: *b.Now.At(probes[k]), Within: radius, Tag: k < len(b.rows)}
 	}) {
 		switch i := probes[k]; {
 		case j == sketch.None:
@@ -104,9 +106,16 @@ func (b *batch) seekCopies() {
 	}
 }
 
+// repeats finds another row that has a probe's vector. It must be an old one or, if the probe is tagged as of the batch, come before it.
+var repeats = sketch.Lookup("repeats of new rows", func(p *sketch.Part, r *movement.Rule, probe *sketch.Probe[bool], j int) bool {
+	other, judge := p.Now.At(j), movement.Judge{Matching: p.Matching, Rule: *r}
+	return other.Row != probe.Entry.Row && outlier.Clump{Centre: &probe.Entry, Radius: probe.Within}.Holds(other) &&
+		(!judge.InBatch(j) || probe.Tag && other.Row < probe.Entry.Row)
+})
+
 // clumps returns the vectors that several of the copies hold.
 func (b *batch) clumps() []outlier.Clump {
-	return outlier.Clumps(b.Now, func(i int) bool { _, copied := b.copies[i]; return copied })
+	return outlier.Clumps(b.Now, slices.Sorted(maps.Keys(b.copies)))
 }
 
 // otherText reports whether two rows are known to have different words.

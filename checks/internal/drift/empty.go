@@ -22,15 +22,11 @@ func unusual(count, n, seen, others int) bool {
 // have a zero vector if it is blank, or if the corpus has such rows at that rate, as sums of word vectors do.
 func newlyEmpty(m *sketch.Matching) []int {
 	var certain, fresh, unknown []int
-	newcomers, blank := 0, 0
-	for i := range m.Now.Len() {
+	newcomers, blank := m.Added+m.Edits, 0
+	for _, i := range m.Now.Empties(func(*sketch.Entry) bool { return true }) {
 		e, j := m.Now.At(i), m.Earlier(i)
 		newcomer := m.IsNew(i) || m.Edited(i)
-		if newcomer {
-			newcomers++
-		}
 		switch {
-		case e.FiniteNonZero():
 		case j != sketch.None && !newcomer:
 			if was := m.Was.At(j); was.FiniteNonZero() || was.Finite() && !e.Finite() {
 				certain = append(certain, i)
@@ -65,10 +61,5 @@ func zeroRows(l *sketch.Table) (zeros, of int) {
 	if l.Zeros != nil {
 		return *l.Zeros, l.Records
 	}
-	for j := range l.Len() {
-		if l.At(j).Norm == 0 {
-			zeros++
-		}
-	}
-	return zeros, l.Len()
+	return len(l.Empties((*sketch.Entry).Finite)), l.Len()
 }

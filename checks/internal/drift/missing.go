@@ -19,8 +19,8 @@ var _ = check.Register(check.Check{
 	Tolerance: 0.10,
 	Gate:      check.Gate{Topic: check.Soundness, Error: check.Rule{Absolute: true}},
 	Doc: check.Doc{
-		Claim: "Nearly all the prepared.Match ids are still there.",
-		Method: "The share of the prepared.Match ids that no row has now. New ids are growth, and do not make up for them. " +
+		Claim: "Nearly all the earlier ids are still there.",
+		Method: "The share of the earlier ids that no row has now. New ids are growth, and do not make up for them. " +
 			"Against a history or a reference the share is exact. A baseline holds 7,000 ids, and gives a binomial interval.",
 		Tolerance: "10%: a live corpus deletes a few documents in a hundred, and a job that stopped, or a lost shard of eight, takes more.",
 		Failure:   "The job stopped early, a shard was left out, or ids are now written another way. A PASS does not rule out the loss of one shard in twenty.",

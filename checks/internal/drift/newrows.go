@@ -10,7 +10,6 @@ import (
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/internal/rowcheck/diagnose"
 	"example.com/embedverify/internal/rowcheck/movement"
-	"example.com/embedverify/internal/rowcheck/outlier"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -102,7 +101,7 @@ func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) err
 // blameCopies tells one vector that stands for many texts from the vectors of other rows, and from rows that were added twice.
 func (b *batch) blameCopies(d *diagnose.Diagnosis) {
 	for _, clump := range b.clumps() {
-		rows := b.unjudged(outlier.Where(b.Now, clump.Holds))
+		rows := b.unjudged(clump.In(b.Now))
 		if b.Now.Texts && slices.ContainsFunc(rows, func(i int) bool { return b.otherText(i, rows[0]) }) || !b.Now.Texts && len(rows) > fewestOdd {
 			d.Add(diagnose.Shared(rows))
 		}
@@ -120,7 +119,8 @@ func (b *batch) blameNorms(d *diagnose.Diagnosis) {
 	long := b.long
 	// If most of the batch is far out of range, the rows that are just out of it have the same fault.
 	if 2*len(slices.DeleteFunc(slices.Clone(long), func(i int) bool { return !b.InBatch(i) })) > len(b.rows) {
-		long = b.unjudged(slices.DeleteFunc(outlier.Where(b.Now, b.usual.OutOfRange), func(i int) bool { return !b.InBatch(i) && !b.usual.OddNorm(b.Now.At(i)) }))
+		outside := slices.DeleteFunc(slices.Clone(b.Batch), func(i int) bool { return !b.usual.OutOfRange(b.Now.At(i)) })
+		long = slices.Compact(slices.Sorted(slices.Values(append(outside, long...))))
 	}
 	d.Add(diagnose.Finding{
 		Cause: diagnose.Lengths, Rows: long,

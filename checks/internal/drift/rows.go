@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
@@ -132,10 +131,9 @@ func blameChanged(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) err
 // plotMoves shows how far each row moved, against its place in the input. Of many rows it takes some evenly.
 func plotMoves(m prepared.Comparison) *check.Plot {
 	const mostMoved, mostStill, highest = 1000, 300, 4
-	isMoved := func(i int) bool { _, found := slices.BinarySearch(m.Moved, i); return found }
-	still := m.Now.Sample(mostStill, m.IsStill)
+	still := m.Now.Sample(min(mostStill, m.Judged-len(m.Moved)), m.IsStill)
 	plot := &check.Plot{Title: "Which rows moved", XLabel: "row", YLabel: "move, in typical distances between rows"}
-	for k, rows := range [][]int{still, m.Now.Sample(min(mostMoved, len(m.Moved)), isMoved)} {
+	for k, rows := range [][]int{still, m.Moved[:min(mostMoved, len(m.Moved))]} {
 		s := check.Series{Name: []string{"within rounding", "moved"}[k], Mark: check.Points}
 		for _, i := range rows {
 			// A row that is huge or not finite is drawn at the top.

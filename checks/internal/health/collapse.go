@@ -13,7 +13,6 @@ import (
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/finding"
 	"example.com/embedverify/checks/internal/prepared"
-	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/rowcheck/diagnose"
 	"example.com/embedverify/internal/rowcheck/outlier"
 )
@@ -74,7 +73,7 @@ func blameCollapse(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) er
 	f, flat, err := collapse(ctx, p)
 	if err == nil && f.Error > 0 && (d.Empty() || flat && math.IsInf(outlier.FitNorms(s.Sketches).Dwarfing, 1) && 2*s.Sketches.Dead < s.Dims) {
 		what, _, _ := strings.Cut(f.Advice, ";")
-		d.Add(diagnose.Finding{Cause: diagnose.Crowded, Rows: outlier.Where(s.Sketches, (*sketch.Entry).FiniteNonZero), What: what})
+		d.Add(diagnose.Finding{Cause: diagnose.Crowded, Rows: s.Sketches.Directed(), What: what})
 	}
 	return err
 }

@@ -10,7 +10,6 @@ import (
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/rowcheck/diagnose"
-	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
 // countRows returns the check whose error is the share of rows with some fault.
@@ -53,12 +52,12 @@ func counted(s *summary.Summary, fault string, entries []int) check.Finding {
 	return offenders(s, fault, summary.Offenders{Count: len(rows), First: rows[:min(5, len(rows))]})
 }
 
-// blameRows returns the detector of the rows whose entries pass a test.
+// blameRows returns the detector of the zero or non-finite rows whose entries pass a test.
 func blameRows(finding func([]int) diagnose.Finding, test func(*sketch.Entry) bool) func(context.Context, *check.Pass, *diagnose.Diagnosis) error {
 	return func(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 		set, err := prepared.Counted.Get(ctx, p)
 		if err == nil {
-			d.Add(finding(outlier.Where(set.Summary.Sketches, test)))
+			d.Add(finding(set.Summary.Sketches.Empties(test)))
 		}
 		return err
 	}

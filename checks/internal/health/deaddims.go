@@ -6,10 +6,8 @@ import (
 
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/generators"
-	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/rowcheck/diagnose"
-	"example.com/embedverify/internal/rowcheck/outlier"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -78,7 +76,7 @@ func blameDeadDims(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) er
 		return err
 	}
 	if s := set.Summary; s.Sketches.Dead > 0 {
-		d.Add(diagnose.Finding{Cause: diagnose.DeadDims, Rows: outlier.Where(s.Sketches, (*sketch.Entry).FiniteNonZero), What: diagnose.Dead(s.DeadColumns())})
+		d.Add(diagnose.Finding{Cause: diagnose.DeadDims, Rows: s.Sketches.Directed(), What: diagnose.Dead(s.DeadColumns())})
 	}
 	return nil
 }

@@ -26,14 +26,14 @@ var _ = check.Register(check.Check{
 		func(s *summary.Summary) summary.Offenders { return s.Repeats }),
 }, check.Detector{Stage: check.Alone, Detect: blameRepeats})
 
-// blameRepeats blames all but one row of each vector. Rows with one norm and one sketch are equal.
+// blameRepeats blames all but one row of each vector.
 func blameRepeats(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) error {
 	s, err := usableSummary(ctx, p)
 	if err != nil || s.Repeats.Count == 0 {
 		return err
 	}
 	original := map[int]int{}
-	for equal := range s.Sketches.Equals {
+	for _, equal := range s.Equals() {
 		first := equal[0]
 		for _, i := range equal {
 			if d.Copied(first, i) {

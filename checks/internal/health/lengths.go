@@ -32,7 +32,7 @@ func checkLengths(ctx context.Context, p *check.Pass) error {
 		return err
 	}
 	fit := outlier.FitNorms(s.Sketches)
-	odd := outlier.Where(s.Sketches, fit.Odd)
+	odd := fit.OddIn(s.Sketches)
 	f := counted(s, oddLengths(fit), odd)
 	f.Advice = diagnose.Lengths.Advice()
 	if len(odd) == 0 && fit.Equal {
@@ -58,7 +58,7 @@ func blameLengths(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) err
 	}
 	fit := outlier.FitNorms(s.Sketches)
 	d.Add(diagnose.Finding{
-		Cause: diagnose.Lengths, Rows: slices.DeleteFunc(outlier.Where(s.Sketches, fit.Odd), d.Turned), What: "the vector has " + oddLengths(fit),
+		Cause: diagnose.Lengths, Rows: slices.DeleteFunc(fit.OddIn(s.Sketches), d.Turned), What: "the vector has " + oddLengths(fit),
 		Detail: func(i int) string {
 			return fmt.Sprintf("norm %.4g, where %.4g is usual", s.Sketches.At(i).Norm, fit.Usual)
 		},

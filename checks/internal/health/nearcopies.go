@@ -92,9 +92,10 @@ func blameNearCopies(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) 
 	if err != nil {
 		return err
 	}
-	probed, original := map[int]bool{}, map[int]int{}
+	s.Sketches.Bring(slices.Sorted(slices.Values(copies.Of)))
+	original := map[int]int{}
 	for k, i := range copies.Probed {
-		if probed[i] = true; copies.Of[k] != sketch.None && d.Copied(i, copies.Of[k]) {
+		if copies.Of[k] != sketch.None && d.Copied(i, copies.Of[k]) {
 			original[i] = copies.Of[k]
 		}
 	}
@@ -106,7 +107,7 @@ func blameNearCopies(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) 
 	d.Add(diagnose.Finding{
 		Cause: diagnose.NearCopies, Rows: d.Fresh(rows), What: "the vector is nearly that of another row",
 		Detail: func(i int) string { return fmt.Sprint("nearly the vector of row ", s.Sketches.At(original[i]).Row) },
-		Seen:   func(i int) bool { return probed[i] || !s.Sketches.FiniteNonZero(i) }, Partial: "the others were too many to look up",
+		Seen:   append(s.Sketches.Empties(func(*sketch.Entry) bool { return true }), copies.Probed...), Partial: "the others were too many to look up",
 	})
 	return nil
 }

@@ -3,6 +3,7 @@ package health
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -87,11 +88,10 @@ func blameStrays(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) erro
 	c := diagnose.Finding{Cause: diagnose.Strays, What: "the vector is as far from every other as a random one"}
 	s := set.Summary
 	entries := s.Sketches.Entries(sampled)
-	isSampled := func(i int) bool { _, ok := entries[int(s.Sketches.At(i).Row)]; return ok }
 	if len(sampled) < s.Records() {
 		// The rows have been read once, so an input that cannot be read again is no error.
 		if c.Rows, err = s.Sift(ctx, cloud); err != nil {
-			c.Rows, c.Seen, c.Partial = nil, isSampled, "the rest could not be read again"
+			c.Rows, c.Seen, c.Partial = nil, slices.Collect(maps.Values(entries)), "the rest could not be read again"
 		}
 	}
 	for _, k := range cloud.Outliers {

@@ -6,11 +6,13 @@ import (
 
 	"example.com/embedverify/generators"
 	"example.com/embedverify/generators/stores"
+	"example.com/embedverify/internal/dataset/remote"
 )
 
-// A Cluster opens inputs whose shards are read on other machines. Its methods are
+// A Cluster opens inputs whose shards are read on other machines. Open and OpenPair are
 // those of package stores, but they take patterns, and their sources make each pass themselves.
 type Cluster interface {
+	remote.Workers
 	Open(ctx context.Context, o stores.Options, patterns ...string) (generators.Source, error)
 	OpenPair(ctx context.Context, o stores.Options, patterns, reference []string) (set, earlier generators.Source, err error)
 }
@@ -18,7 +20,7 @@ type Cluster interface {
 // spreads refuses a command that would not use a cluster. It is nil after --help.
 func spreads(c command) error {
 	switch c := c.(type) {
-	case nil, *compressCommand:
+	case nil, *compressCommand, *historyCommand:
 		return nil
 	case *searchCommand:
 		switch {

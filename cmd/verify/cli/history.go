@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 
+	"example.com/embedverify/internal/dataset/history"
 	"example.com/embedverify/report"
 )
 
@@ -17,6 +18,10 @@ func (historyCommand) Help() string {
 	verify history state --format html > trends.html`
 }
 
-func (c *historyCommand) run(_ context.Context, j *job) error {
-	return report.WriteHistory(j.stdout, c.Dir, report.Format(j.Format))
+func (c *historyCommand) run(ctx context.Context, j *job) error {
+	runs, err := history.Runs(ctx, c.Dir, j.cluster)
+	if err != nil {
+		return err
+	}
+	return report.WriteHistory(j.stdout, c.Dir, runs, report.Format(j.Format))
 }

@@ -209,24 +209,29 @@ func TestAMigrationMustBeWholeAndInOrder(t *testing.T) {
 }
 
 func TestAFolderThatIsNotThisCorpussHistoryIsLeftAsItWas(t *testing.T) {
+	// A name may be a pattern.
+	file := func(c *living, name string) string {
+		found, _ := filepath.Glob(filepath.Join(c.history, name))
+		return append(found, filepath.Join(c.history, name))[0]
+	}
 	write := func(name, text string) func(*living) error {
-		return func(c *living) error { return os.WriteFile(filepath.Join(c.history, name), []byte(text), 0o644) }
+		return func(c *living) error { return os.WriteFile(file(c, name), []byte(text), 0o644) }
 	}
 	replace := func(name, old, new string) func(*living) error {
 		return func(c *living) error {
-			return write(name, strings.Replace(contents(t, filepath.Join(c.history, name)), old, new, 1))(c)
+			return write(name, strings.Replace(contents(t, file(c, name)), old, new, 1))(c)
 		}
 	}
-	const part = "rows-000001-0000.bin"
+	const part = "rows-*"
 	for _, c := range []struct {
 		want   string
 		change func(*living) error
 	}{
 		{"does not match its checksum", replace(part, "doc-1", "doc-x")},
 		{"does not match its checksum", replace("history.json", `"rows":100`, `"rows":101`)},
-		{"is damaged", write("report-000001.json.gz", "")},
+		{"is damaged", write("report-*", "")},
 		{"is damaged", write("history.json", `{"format":`)},
-		{"is damaged", func(c *living) error { return os.Remove(filepath.Join(c.history, part)) }},
+		{"is damaged", func(c *living) error { return os.Remove(file(c, part)) }},
 		{"history.json is missing", func(c *living) error { return os.Remove(filepath.Join(c.history, "history.json")) }},
 		{"upgrade verify", replace("history.json", `"version":1`, `"version":2`)},
 		{"another program's", write("history.json", `{"commands":[]}`)},

@@ -36,7 +36,7 @@ func secondNight(t *testing.T) (c *living, restore func()) {
 // wantWhole holds the next runs to be right, whether or not the second night was taken in, and reports whether it was.
 func wantWhole(t *testing.T, c *living) (taken bool) {
 	t.Helper()
-	runs, err := history.Runs(c.history)
+	runs, err := history.Runs(t.Context(), c.history, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +110,7 @@ func TestRunsAtOnceTakeTheirTurns(t *testing.T) {
 		})
 	}
 	all.Wait()
-	if made, err := history.Runs(c.history); err != nil || len(made) != runs || made[0].Added != 400 || made[1].Added != 0 {
+	if made, err := history.Runs(t.Context(), c.history, nil); err != nil || len(made) != runs || made[0].Added != 400 || made[1].Added != 0 {
 		t.Errorf("the runs are %+v (error %v)", made, err)
 	}
 }

@@ -53,7 +53,7 @@ func (j *job) close() {
 // plan returns the options of [job.start].
 func (j *job) plan(s checks.Settings, needs ...checks.Need) gate.Options {
 	o := gate.Options{
-		Settings: s, Only: j.Only, Skip: j.Skip, Shared: j.Config != "", Strict: j.Strict, Baseline: j.Baseline,
+		Settings: s, Only: j.Only, Skip: j.Skip, Shared: j.Config != "", Strict: j.Strict, Baseline: j.Baseline, Workers: j.cluster,
 		Spell: func(option string) string { return "--" + option },
 	}
 	if needs != nil {

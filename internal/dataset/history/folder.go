@@ -9,16 +9,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
+	"example.com/embedverify/internal/dataset/remote"
 	"example.com/embedverify/internal/dataset/sketch"
-	"example.com/embedverify/internal/outfile"
 )
 
 const (
@@ -28,34 +28,74 @@ const (
 )
 
 var (
-	// dataName matches the files that history.json may name.
-	dataName = regexp.MustCompile(`^(rows-\d+-\d+\.bin|report-\d+\.json\.gz)$`)
+	// dataName matches the files that history.json may name, and finds the number of their run.
+	dataName = regexp.MustCompile(`^(?:rows|report)-(\d+)(?:-[0-9a-f]+)*\.(?:bin|json\.gz)$`)
 	// harmless lists what git, desktops and file systems put in a folder that is otherwise empty.
 	harmless = []string{lockName, ".gitkeep", ".gitignore", ".gitattributes", ".DS_Store", "lost+found"}
 )
 
-// A Folder is a history that is open for one update. Other runs wait until it is closed.
+// A Folder is a history that is open for one update. On a disk, other runs wait
+// until it is closed. A bucket has no locks: there, the second of two runs to end is refused.
 type Folder struct {
-	path   string
-	state  state
-	unlock func()
+	// path is the folder as the user named it, and root as workers must.
+	path, root string
+	files      remote.Files
+	unlock     func()
+
+	state state
+	// written is history.json, or nil if there is none.
+	written []byte
 }
 
-// Open makes the folder if there is none. It refuses one that holds something else, and leaves it as it was.
-func Open(path string) (*Folder, error) {
-	// The first look keeps a lock file out of a stranger's folder, and the second sees what another run has just written.
-	if _, err := readState(path); err != nil && !errors.Is(err, errEmpty) {
+// at returns the folder, unread. Workers may be nil.
+func at(path string, workers remote.Workers) (f *Folder, err error) {
+	f = &Folder{path: path, root: strings.TrimSuffix(path, "/"), files: remote.Disk}
+	switch {
+	case workers == nil && remote.IsObject(path):
+		return nil, fmt.Errorf("the history %s is not on a disk; only verify-beam keeps one in a bucket", path)
+	case workers == nil:
+		f.root = path
+	case remote.IsObject(path):
+		f.files = workers
+	default:
+		f.files = workers
+		f.root, err = filepath.Abs(path)
+	}
+	return f, err
+}
+
+func (f *Folder) place(name string) string { return f.root + "/" + name }
+
+// Runs returns those of a history, the oldest first. It needs no lock, and changes nothing. Workers may be nil.
+func Runs(ctx context.Context, path string, workers remote.Workers) ([]Run, error) {
+	f, err := at(path, workers)
+	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(path, 0o777); err != nil {
-		return nil, fmt.Errorf("cannot make the history: %w", err)
-	}
-	unlock, err := lockedfile.MutexAt(filepath.Join(path, lockName)).Lock()
+	s, _, err := f.readState(ctx)
+	return s.Runs, err
+}
+
+// Open makes the folder if there is none. It refuses one that holds something
+// else, and leaves it as it was. Unless workers is nil, they read and write the rows.
+func Open(ctx context.Context, path string, workers remote.Workers) (*Folder, error) {
+	f, err := at(path, workers)
 	if err != nil {
-		return nil, fmt.Errorf("cannot lock the history: %w", err)
+		return nil, err
 	}
-	f := &Folder{path: path, unlock: unlock}
-	if f.state, err = readState(path); err != nil && !errors.Is(err, errEmpty) {
+	// The first look keeps a lock file out of a stranger's folder, and the second sees what another run has just written.
+	if _, _, err := f.readState(ctx); err != nil && !errors.Is(err, errEmpty) {
+		return nil, err
+	}
+	if !remote.IsObject(path) {
+		if err := os.MkdirAll(path, 0o777); err != nil {
+			return nil, fmt.Errorf("cannot make the history: %w", err)
+		}
+		if f.unlock, err = lockedfile.MutexAt(filepath.Join(path, lockName)).Lock(); err != nil {
+			return nil, fmt.Errorf("cannot lock the history: %w", err)
+		}
+	}
+	if f.state, f.written, err = f.readState(ctx); err != nil && !errors.Is(err, errEmpty) {
 		f.Close()
 		return nil, err
 	}
@@ -81,91 +121,36 @@ func (f *Folder) Next() int {
 // Accepted returns the accepted rows, and the report of the run that last changed them. Both are nil if none has.
 func (f *Folder) Accepted(ctx context.Context) (rows *sketch.Table, report []byte, err error) {
 	a := f.state.Accepted
-	if a == nil {
+	switch {
+	case a == nil:
 		return nil, nil, nil
+	case a.Method != sketch.Method:
+		return nil, nil, f.damaged(fmt.Errorf("its rows were sketched by the method %.40q, which this release does not know", a.Method))
 	}
-	if report, err = readReport(f.path, a.Report); err == nil {
-		rows, err = readRows(ctx, f.path, a)
+	if err := f.holds(ctx, a); err != nil {
+		return nil, nil, f.damaged(err)
 	}
-	if err != nil && ctx.Err() == nil {
-		return nil, nil, damaged(f.path, err)
+	if report, err = f.readReport(ctx, a.Report); err != nil {
+		return nil, nil, err
+	}
+	var parts []sketch.File
+	for _, part := range a.Parts {
+		parts = append(parts, sketch.File{Name: f.place(part.Name), Checksum: part.Checksum})
+	}
+	if rows, err = sketch.ReadParts(ctx, f.files, parts, a.Traits); errors.As(err, new(sketch.Damage)) {
+		err = f.damaged(err)
 	}
 	return rows, report, err
 }
 
-// Commit adds a run with its report and, unless they are nil, replaces the accepted rows. It does all or nothing.
-func (f *Folder) Commit(ctx context.Context, run Run, report []byte, rows *Rows) (err error) {
-	defer func() {
-		// After a failure, only the file itself can say which state holds.
-		if held, unreadable := readState(f.path); unreadable == nil {
-			f.state = held
-			f.sweep()
-		}
-		if err != nil {
-			err = fmt.Errorf("the history %s was not updated: %w", f.path, err)
-		}
-	}()
-	// Data without a history.json is then known to be damage, and never a first update that was stopped.
-	if len(f.state.Runs) == 0 {
-		if err := f.state.write(f.path); err != nil {
-			return err
+// holds returns an error unless the folder has each file of the accepted rows.
+func (f *Folder) holds(ctx context.Context, a *accepted) error {
+	names, err := f.files.List(ctx, f.root)
+	slices.Sort(names)
+	for _, needed := range append([]file{a.Report}, a.Parts...) {
+		if _, found := slices.BinarySearch(names, needed.Name); err == nil && !found {
+			return errors.New(needed.Name + " is missing")
 		}
 	}
-	next := f.state
-	saved, err := writeReport(f.path, run.Number, report)
-	if err != nil {
-		return err
-	}
-	next.Runs, next.Reports = last(next.Runs, run, mostRuns), last(next.Reports, saved, mostReports)
-	if rows != nil {
-		next.Accepted = &accepted{Report: saved, Traits: rows.Traits, Method: sketch.Method}
-		if next.Accepted.Parts, err = writeRows(ctx, f.path, run.Number, rows); err != nil {
-			return err
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return next.write(f.path)
-}
-
-// last returns the last few of a list and one more.
-func last[T any](list []T, one T, most int) []T {
-	return append(slices.Clone(list[max(0, len(list)+1-most):]), one)
-}
-
-// sweep removes the files of older states, and of updates that were stopped. One that stays is removed by the next run.
-func (f *Folder) sweep() {
-	entries, _ := os.ReadDir(f.path)
-	named := f.state.files()
-	for _, e := range entries {
-		if name := e.Name(); outfile.IsStaged(name) || dataName.MatchString(name) && !named[name] {
-			_ = os.Remove(filepath.Join(f.path, name))
-		}
-	}
-}
-
-var errEmpty = errors.New("there is no history yet")
-
-// whyNoState says what a folder without a history.json is.
-func whyNoState(path string) error {
-	entries, err := os.ReadDir(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s is not a history: %w", path, err)
-	}
-	for _, e := range entries {
-		switch name := e.Name(); {
-		case name == stateName:
-			return fmt.Errorf("%s: %w", path, errEmpty) // Another run has only now begun it.
-		case dataName.MatchString(name):
-			return damaged(path, errors.New(stateName+" is missing"))
-		case !slices.Contains(harmless, name) && !outfile.IsStaged(name):
-			return fmt.Errorf("%s is not a history: it holds %q, and no %s; name a new or empty folder", path, name, stateName)
-		}
-	}
-	return fmt.Errorf("%s: %w", path, errEmpty)
-}
-
-func damaged(path string, why error) error {
-	return fmt.Errorf("the history %s is damaged: %w; restore it from a copy, or start again with an empty folder", path, why)
+	return err
 }

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -8,36 +9,51 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/embedverify/internal/dataset/remote"
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/testenv"
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-func rowsOf(ids []string) *Rows {
+func rowsOf(ids []string) *sketch.Table {
 	l := &sketch.Table{}
 	for i, id := range ids {
 		l.Add([]float64{float64(i), 1}, nil, float64(i+1), sketch.HashText(id), id, "")
 	}
 	l.Seal()
-	return &Rows{Sketches: l, Traits: l.Traits, Entry: func(i int) sketch.Entry { return *l.At(i) }}
+	return l
 }
 
-func commit(t *testing.T, dir string, rows *Rows) {
+var asTheyAre = sketch.Writer("rows as they are", func(p *sketch.Part, _ struct{}) func(int) sketch.Entry {
+	return func(i int) sketch.Entry { return *p.Now.At(i) }
+})
+
+func written(l *sketch.Table) Rows {
+	if l == nil {
+		return nil
+	}
+	return func(ctx context.Context, files remote.Files, prefix string) (sketch.Traits, []sketch.File, error) {
+		parts, err := asTheyAre(ctx, files, prefix, sketch.Unmatched(l), struct{}{})
+		return l.Traits, parts, err
+	}
+}
+
+func commit(t *testing.T, dir string, rows *sketch.Table) {
 	t.Helper()
-	f, err := Open(dir)
+	f, err := Open(t.Context(), dir, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer f.Close()
-	if err := f.Commit(t.Context(), Run{Number: f.Next()}, []byte("report "+strconv.Itoa(f.Next())), rows); err != nil {
+	if err := f.Commit(t.Context(), Run{Number: f.Next()}, []byte("report "+strconv.Itoa(f.Next())), written(rows)); err != nil {
 		t.Fatal(err)
 	}
 }
 
 func wantRows(t *testing.T, dir string, want *sketch.Table, report string) {
 	t.Helper()
-	f, err := Open(dir)
+	f, err := Open(t.Context(), dir, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,12 +75,12 @@ func TestAnyRowsComeBack(t *testing.T) {
 		rows := rowsOf(rapid.SliceOfNDistinct(rapid.StringN(1, -1, -1), 1, 50, rapid.ID).Draw(r, "ids"))
 		commit(t, dir, rows)
 		runs++
-		wantRows(t, dir, rows.Sketches, "report "+strconv.Itoa(runs))
+		wantRows(t, dir, rows, "report "+strconv.Itoa(runs))
 	})
 }
 
 func TestAHistoryTakesUnder100BytesARowHoweverOldItIs(t *testing.T) {
-	dir, ids, idBytes := t.TempDir(), make([]string, partRows+1), 0
+	dir, ids, idBytes := t.TempDir(), make([]string, sketch.PartRows+1), 0
 	for i := range ids {
 		ids[i] = strconv.Itoa(i)
 		idBytes += len(ids[i])
@@ -74,7 +90,7 @@ func TestAHistoryTakesUnder100BytesARowHoweverOldItIs(t *testing.T) {
 	for range mostReports + 5 {
 		commit(t, dir, nil)
 	}
-	wantRows(t, dir, rows.Sketches, "report 1")
+	wantRows(t, dir, rows, "report 1")
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		t.Fatal(err)

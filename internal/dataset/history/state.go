@@ -3,16 +3,13 @@ package history
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/cespare/xxhash/v2"
 
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/outfile"
@@ -72,52 +69,76 @@ type envelope struct {
 	State    json.RawMessage `json:"state"`
 }
 
-// Runs returns those of a history, the oldest first. It needs no lock, and changes nothing.
-func Runs(path string) ([]Run, error) {
-	s, err := readState(path)
-	return s.Runs, err
-}
-
-func readState(path string) (s state, err error) {
-	data, err := os.ReadFile(filepath.Join(path, stateName))
-	if info, missing := os.Stat(filepath.Join(path, stateName)); err != nil && (missing != nil || info.Mode().IsRegular() && errors.Is(err, os.ErrNotExist)) {
-		return s, whyNoState(path)
-	} else if err != nil {
-		return s, err
+// readState reads history.json. It returns errEmpty if there is no history yet.
+func (f *Folder) readState(ctx context.Context) (s state, data []byte, err error) {
+	names, err := f.files.List(ctx, f.root)
+	if err != nil {
+		return s, nil, fmt.Errorf("%s is not a history: %w", f.path, err)
+	}
+	if !slices.Contains(names, stateName) {
+		return s, nil, f.whyNoState(names)
+	}
+	if data, err = f.files.Read(ctx, f.place(stateName)); err != nil {
+		return s, nil, err
 	}
 	var e envelope
 	var compact bytes.Buffer
 	switch err := json.Unmarshal(data, &e); {
 	case err != nil:
-		return s, damaged(path, fmt.Errorf("%s: %w", stateName, err))
+		return s, nil, f.damaged(fmt.Errorf("%s: %w", stateName, err))
 	case e.Format != format:
-		return s, fmt.Errorf("%s is not a history: its %s is another program's; name a new or empty folder", path, stateName)
+		return s, nil, fmt.Errorf("%s is not a history: its %s is another program's; name a new or empty folder", f.path, stateName)
 	case e.Version > version:
-		return s, fmt.Errorf("the history %s has version %d, and this release reads version %d; upgrade verify", path, e.Version, version)
-	case e.Version != version || json.Compact(&compact, e.State) != nil || checksum(xxhash.Sum64(compact.Bytes())) != e.Checksum:
-		return s, damaged(path, errors.New(stateName+" does not match its checksum"))
+		return s, nil, fmt.Errorf("the history %s has version %d, and this release reads version %d; upgrade verify", f.path, e.Version, version)
+	case e.Version != version || json.Compact(&compact, e.State) != nil || sketch.Checksum(compact.Bytes()) != e.Checksum:
+		return s, nil, f.damaged(errors.New(stateName + " does not match its checksum"))
 	}
 	if err := json.Unmarshal(e.State, &s); err != nil {
-		return s, damaged(path, err)
+		return s, nil, f.damaged(err)
 	}
 	for name := range s.files() {
 		if !dataName.MatchString(name) {
-			return s, damaged(path, fmt.Errorf("%s names the file %q", stateName, name))
+			return s, nil, f.damaged(fmt.Errorf("%s names the file %q", stateName, name))
 		}
 	}
-	return s, nil
+	return s, data, nil
 }
 
-func (s state) write(path string) error {
+var errEmpty = errors.New("there is no history yet")
+
+// whyNoState says what a folder without a history.json is.
+func (f *Folder) whyNoState(names []string) error {
+	for _, name := range names {
+		switch {
+		case dataName.MatchString(name):
+			return f.damaged(errors.New(stateName + " is missing"))
+		case !slices.Contains(harmless, name) && !outfile.IsStaged(name):
+			return fmt.Errorf("%s is not a history: it holds %q, and no %s; name a new or empty folder", f.path, name, stateName)
+		}
+	}
+	return fmt.Errorf("%s: %w", f.path, errEmpty)
+}
+
+func (f *Folder) damaged(why error) error {
+	return fmt.Errorf("the history %s is damaged: %w; restore it from a copy, or start again with an empty folder", f.path, why)
+}
+
+// writeState replaces history.json, unless another run has done so since it was read.
+func (f *Folder) writeState(ctx context.Context, s state) error {
 	inner, err := json.Marshal(s)
 	if err != nil {
 		return err
 	}
-	data, err := json.Marshal(envelope{format, version, checksum(xxhash.Sum64(inner)), inner})
+	data, err := json.Marshal(envelope{format, version, sketch.Checksum(inner), inner})
 	if err != nil {
 		return err
 	}
-	return outfile.Replace(outfile.Bytes(filepath.Join(path, stateName), append(data, '\n')))
+	data = append(data, '\n')
+	if err := f.files.Swap(ctx, f.place(stateName), f.written, data); err != nil {
+		return err
+	}
+	f.state, f.written = s, data
+	return nil
 }
 
 // files returns the names of those that the state needs.
@@ -133,39 +154,28 @@ func (s state) files() map[string]bool {
 	return named
 }
 
-func checksum(hash uint64) string { return fmt.Sprintf("%016x", hash) }
-
-// writeFile writes a file of a history, and returns its entry.
-func writeFile(path, name string, write func(io.Writer) error) (file, error) {
-	hash := xxhash.New()
-	err := outfile.Replace(outfile.File{Path: filepath.Join(path, name), Write: func(w io.Writer) error { return write(io.MultiWriter(w, hash)) }})
-	return file{name, checksum(hash.Sum64())}, err
-}
-
-func readFile(path string, f file) ([]byte, error) {
-	data, err := os.ReadFile(filepath.Join(path, f.Name))
-	if err == nil && checksum(xxhash.Sum64(data)) != f.Checksum {
-		return nil, errors.New(f.Name + " does not match its checksum")
+func (f *Folder) writeReport(ctx context.Context, run int, report []byte) (file, error) {
+	var b bytes.Buffer
+	z := gzip.NewWriter(&b)
+	if _, err := z.Write(report); errors.Join(err, z.Close()) != nil {
+		return file{}, errors.New("the report cannot be compressed")
 	}
-	return data, err
+	sum := sketch.Checksum(b.Bytes())
+	saved := file{fmt.Sprintf("report-%06d-%s.json.gz", run, sum), sum}
+	return saved, f.files.Write(ctx, f.place(saved.Name), b.Bytes())
 }
 
-func writeReport(path string, run int, report []byte) (file, error) {
-	return writeFile(path, fmt.Sprintf("report-%06d.json.gz", run), func(w io.Writer) error {
-		z := gzip.NewWriter(w)
-		_, err := z.Write(report)
-		return errors.Join(err, z.Close())
-	})
-}
-
-func readReport(path string, f file) ([]byte, error) {
-	data, err := readFile(path, f)
+func (f *Folder) readReport(ctx context.Context, saved file) ([]byte, error) {
+	data, err := f.files.Read(ctx, f.place(saved.Name))
 	if err != nil {
 		return nil, err
+	}
+	if sketch.Checksum(data) != saved.Checksum {
+		return nil, f.damaged(errors.New(saved.Name + " does not match its checksum"))
 	}
 	z, err := gzip.NewReader(bytes.NewReader(data))
 	if err != nil {
-		return nil, err
+		return nil, f.damaged(err)
 	}
 	return io.ReadAll(z)
 }

@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/embedverify/internal/dataset/spill"
@@ -12,22 +13,68 @@ const None = -1
 // A Matching pairs the entries of a set with those of an earlier one.
 type Matching struct {
 	Now, Was *Table
-	// Pairs counts the rows that are in both, and Edits those of them whose words have changed.
-	Pairs, Edits int
-	// earlier and later hold each entry's partner, or None.
+	Counts
+	// earlier and later hold each entry's partner, or None. If the pairs are made by workers, known stands in for them.
 	earlier, later spill.Table[int]
+	known          *known
 }
 
-// Match pairs rows by id if both sets have ids, and otherwise by position.
+// Counts are those of the rows that are in both sets, of those of them whose words have changed, and of those that are known to be new.
+type Counts struct{ Pairs, Edits, Added int }
+
+// Match pairs rows by id if both sets have ids, and otherwise by position. Two tables are matched only once.
 func Match(now, was *Table) *Matching {
+	now.matching.Lock()
+	at := slices.IndexFunc(now.matchings, func(m *Matching) bool { return m.Was == was })
+	matchings := now.matchings
+	if now.matching.Unlock(); at >= 0 {
+		return matchings[at]
+	}
 	m := &Matching{Now: now, Was: was}
-	forwards, backwards := m.apartFromKeys()
-	for i, j := 0, 0; i < now.Len() || j < was.Len(); {
+	if pairedByKey := now.Named == was.Named && !m.hasOldNumerals(); pairedByKey && now.away != nil {
+		m.known = &known{partners: [2]map[int]int{{}, {}}}
+		for c := range counting(m, struct{}{}) {
+			m.Counts = Counts{m.Pairs + c.Pairs, m.Edits + c.Edits, m.Added + c.Added}
+		}
+	} else {
+		forwards, backwards := m.apartFromKeys()
+		m.merge(now.Len(), was.Len(), forwards, backwards)
+	}
+	now.matching.Lock()
+	defer now.matching.Unlock()
+	now.matchings = append(now.matchings, m)
+	return m
+}
+
+// Unmatched returns the matching of a table that has no earlier one.
+func Unmatched(now *Table) *Matching {
+	m := &Matching{Now: now, Was: &Table{Outline: Outline{Named: now.Named}}, Counts: Counts{Added: now.Len()}}
+	if now.away != nil {
+		m.known = &known{partners: [2]map[int]int{{}, {}}}
+	}
+	return m
+}
+
+var counting = Pass("match rows", func(p *Part, _ struct{}) Counts { return p.Counts })
+
+// isAway reports whether a pass over the matching is made by workers.
+func (m *Matching) isAway() bool { return m.Now.away != nil && (m.Was == nil || m.known != nil) }
+
+// matchedAway returns the matchings whose pairs are made by workers.
+func (l *Table) matchedAway() []*Matching {
+	l.matching.Lock()
+	defer l.matching.Unlock()
+	return slices.DeleteFunc(slices.Clone(l.matchings), func(m *Matching) bool { return m.known == nil })
+}
+
+// merge pairs the entries that the two tables hold, up to the given ones. The maps hold the pairs whose keys differ.
+func (m *Matching) merge(end, earlierEnd int, forwards, backwards map[int]int) {
+	for i, j := m.Now.first, m.Was.first; i < end || j < earlierEnd; {
 		switch {
-		case j == was.Len() || i < now.Len() && now.At(i).Key < was.At(j).Key:
+		case j == earlierEnd || i < end && m.Now.At(i).Key < m.Was.At(j).Key:
 			m.follow(i, forwards[i]-1)
 			i++
-		case i == now.Len() || now.At(i).Key > was.At(j).Key:
+		case i == end || m.Now.At(i).Key > m.Was.At(j).Key:
 			m.later.Append(backwards[j]-1, nil)
 			j++
 		default:
@@ -36,7 +83,6 @@ func Match(now, was *Table) *Matching {
 			i, j = i+1, j+1
 		}
 	}
-	return m
 }
 
 // follow gives the next entry of Now its partner.
@@ -45,8 +91,14 @@ func (m *Matching) follow(i, j int) {
 		if m.Pairs++; m.Edited(i) {
 			m.Edits++
 		}
+	} else if m.IsNew(i) {
+		m.Added++
 	}
 }
+
+// hasOldNumerals reports whether Was is a baseline of release 0.2.0, whose summaries count
+// no zero rows. That release hashed an id such as 3.0 as 3 from some formats and not from others.
+func (m *Matching) hasOldNumerals() bool { return m.ByID() && m.Was.Zeros == nil && m.Was.Len() > 0 }
 
 // apartFromKeys returns the pairs whose keys differ, each way, with 1 added to the partner.
 func (m *Matching) apartFromKeys() (forwards, backwards map[int]int) {
@@ -60,8 +112,7 @@ func (m *Matching) apartFromKeys() (forwards, backwards map[int]int) {
 				pair(i, j)
 			}
 		}
-	case m.Now.Named && m.Was.Zeros == nil && m.Was.Len() > 0:
-		// Release 0.2.0, whose summaries count no zero rows, hashed an id such as 3.0 as 3 from some formats and not from others.
+	case m.hasOldNumerals():
 		for i := range m.Now.Len() {
 			if j := m.Was.Find(otherNumeral(m.Now.ID(i))); j != None && m.Was.Find(m.Now.ID(i)) == None && m.Now.Find(otherNumeral(m.Now.ID(i))) == None && backwards[j] == 0 {
 				pair(i, j)
@@ -77,61 +128,4 @@ func otherNumeral(id string) string {
 		return whole
 	}
 	return id + ".0"
-}
-
-// ByID reports whether rows were paired by their ids.
-func (m *Matching) ByID() bool { return m.Now.Named && m.Was.Named }
-
-// Earlier returns the entry of Was that is paired with an entry of Now, or None.
-func (m *Matching) Earlier(i int) int { return *m.earlier.At(i) }
-
-// Later returns the entry of Now that is paired with an entry of Was, or None.
-func (m *Matching) Later(j int) int { return *m.later.At(j) }
-
-// IsNew reports whether an entry of Now has an id that the earlier set is known to
-// lack.
-func (m *Matching) IsNew(i int) bool {
-	return m.ByID() && m.Earlier(i) == None && m.Covers(i)
-}
-
-// Covers reports whether the earlier rows would hold an entry of Now, had the set had it. A stored summary knows only of the keys up to its highest.
-func (m *Matching) Covers(i int) bool {
-	return m.Was.Whole() || m.Now.At(i).Key <= m.Was.At(m.Was.Len()-1).Key
-}
-
-// Gone counts the entries of Was that have no row in Now.
-func (m *Matching) Gone() int { return m.Was.Len() - m.Pairs }
-
-// ByText reports whether both sets have texts, so that an edit can be told from damage.
-func (m *Matching) ByText() bool { return m.Now.Texts && m.Was.Texts }
-
-// Edited reports whether an entry of Now has other words than its partner.
-func (m *Matching) Edited(i int) bool {
-	return m.Respelt(i) && !m.Now.At(i).Text.SameWords(m.Was.At(m.Earlier(i)).Text)
-}
-
-// Respelt reports whether a row's text differs from its partner's at all, if only in case or spacing.
-func (m *Matching) Respelt(i int) bool {
-	return m.ByText() && m.Earlier(i) != None && m.Now.At(i).Text != m.Was.At(m.Earlier(i)).Text
-}
-
-// Unrelated reports whether the two sets seem to be different corpora: they share no id or, if they
-// have texts, hardly any text. Two corpora may well both number their rows, and both hold a few stock phrases.
-func (m *Matching) Unrelated() bool {
-	const sampled, stockPhrases = 2000, 0.01
-	if !m.ByText() {
-		return m.Pairs == 0
-	}
-	sought := map[Text]bool{}
-	for _, j := range m.Was.Sample(sampled, func(int) bool { return true }) {
-		sought[m.Was.At(j).Text.Unsettled()] = true
-	}
-	all := len(sought)
-	if m.Pairs > 0 && float64(m.Pairs-m.Edits) > stockPhrases*float64(m.Pairs) {
-		return false
-	}
-	for i := range m.Now.Len() {
-		delete(sought, m.Now.At(i).Text.Unsettled())
-	}
-	return float64(all-len(sought)) <= stockPhrases*float64(all)
 }

@@ -15,11 +15,11 @@ const StoredRows = 7000
 // Method names the hash of ids, the projection and the layout of an entry.
 const Method = "xxh64-fold32-v1"
 
-// PackedSize is the length of an entry as it is stored, without its key. The last textSize bytes are its text's hash.
-const PackedSize, textSize = 12 + 2*Width + textSize, 8
+// packedSize is the length of an entry as it is stored, without its key. The last textSize bytes are its text's hash.
+const packedSize, textSize = 12 + 2*Width + textSize, 8
 
-// Pack appends the entry, without its key. Of the norm it keeps the upper half: its whole range, to six digits.
-func (e *Entry) Pack(b []byte) []byte {
+// pack appends the entry, without its key. Of the norm it keeps the upper half: its whole range, to six digits.
+func (e *Entry) pack(b []byte) []byte {
 	b = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(b, uint32(math.Float64bits(e.Norm)>>32)), e.Row)
 	b = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint16(b, e.Peak), e.Filled)
 	for _, v := range e.Sketch {
@@ -28,11 +28,11 @@ func (e *Entry) Pack(b []byte) []byte {
 	return binary.LittleEndian.AppendUint64(b, uint64(e.Text))
 }
 
-// Unpack returns the entry at the start of b, but for its key.
-func Unpack(b []byte) Entry {
+// unpack returns the entry at the start of b, but for its key.
+func unpack(b []byte) Entry {
 	e := Entry{
 		Norm: math.Float64frombits(uint64(binary.LittleEndian.Uint32(b)) << 32), Row: binary.LittleEndian.Uint32(b[4:]), Peak: binary.LittleEndian.Uint16(b[8:]), Filled: binary.LittleEndian.Uint16(b[10:]),
-		Text: Text(binary.LittleEndian.Uint64(b[PackedSize-textSize:])),
+		Text: Text(binary.LittleEndian.Uint64(b[packedSize-textSize:])),
 	}
 	for k := range e.Sketch {
 		e.Sketch[k] = int16(binary.LittleEndian.Uint16(b[12+2*k:]))
@@ -40,13 +40,9 @@ func Unpack(b []byte) Entry {
 	return e
 }
 
-// Restore adds an entry that was stored. Keys must rise, and the table then needs no sealing.
-func (l *Table) Restore(e Entry, id string) error {
-	if n := l.Len(); n > 0 && e.Key <= l.At(n-1).Key || e.Norm < 0 || math.IsInf(e.Norm, 0) {
-		return fmt.Errorf("entry %d is out of order, or has no possible norm", n)
-	}
-	l.entries.Append(e, l.noteOf(id, ""))
-	return nil
+// admits reports whether an entry that was stored can follow those of the outline.
+func (o *Outline) admits(e *Entry) bool {
+	return (o.Count == 0 || e.Key > o.Last) && !(e.Norm < 0) && !math.IsInf(e.Norm, 0)
 }
 
 // Stored is a table as a report holds it: the entries with the lowest keys, and no id or group.
@@ -63,9 +59,9 @@ func (l *Table) Store() Stored {
 	s := Stored{Method: Method, Traits: l.Traits}
 	for i := range min(l.Len(), StoredRows) {
 		e := l.At(i)
-		packed := e.Pack(nil)
-		if s.Entries = append(binary.LittleEndian.AppendUint64(s.Entries, e.Key), packed[:PackedSize-textSize]...); l.Texts {
-			s.TextHashes = append(s.TextHashes, packed[PackedSize-textSize:]...)
+		packed := e.pack(nil)
+		if s.Entries = append(binary.LittleEndian.AppendUint64(s.Entries, e.Key), packed[:packedSize-textSize]...); l.Texts {
+			s.TextHashes = append(s.TextHashes, packed[packedSize-textSize:]...)
 		}
 	}
 	return s
@@ -86,7 +82,7 @@ var errDamaged = errors.New("the summary of rows is damaged")
 // Open returns the table that was stored.
 func (s Stored) Open() (*Table, error) {
 	const keySize = 8
-	const size = keySize + PackedSize - textSize
+	const size = keySize + packedSize - textSize
 	switch n := min(max(s.Records, 0), StoredRows); {
 	case s.Method != Method:
 		return nil, fmt.Errorf("the summary of rows was made by the method %.40q, which this release does not know", s.Method)
@@ -95,17 +91,19 @@ func (s Stored) Open() (*Table, error) {
 	case n == 0 || min(float64(s.Dims), float64(s.Dead), s.Step) < 0:
 		return nil, fmt.Errorf("%w: it has no rows, or a negative size", errDamaged)
 	}
-	l := &Table{Traits: s.Traits, Named: true}
+	l := &Table{Traits: s.Traits, Outline: Outline{Named: true}}
 	for k := range len(s.Entries) / size {
-		var packed [PackedSize]byte
+		var packed [packedSize]byte
 		if copy(packed[:], s.Entries[k*size+keySize:(k+1)*size]); s.Texts {
-			copy(packed[PackedSize-textSize:], s.TextHashes[k*textSize:])
+			copy(packed[packedSize-textSize:], s.TextHashes[k*textSize:])
 		}
-		e := Unpack(packed[:])
+		e := unpack(packed[:])
 		e.Key = binary.LittleEndian.Uint64(s.Entries[k*size:])
-		if err := l.Restore(e, ""); err != nil {
-			return nil, fmt.Errorf("%w: %w", errDamaged, err)
+		if !l.admits(&e) {
+			return nil, fmt.Errorf("%w: entry %d is out of order, or has no possible norm", errDamaged, k)
 		}
+		l.entries.Append(e, nil)
+		l.extend(outlineOf(&e, nil))
 	}
 	return l, nil
 }

@@ -2,8 +2,10 @@ package sketch
 
 import (
 	"encoding/binary"
+	"maps"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -12,21 +14,22 @@ import (
 
 // A Table has an entry for each record of a set or, if it was read from a baseline, for some of them.
 //
-// Entries are numbered by rising key, which is a random order: the first few are a uniform sample, and two
-// tables are joined by a merge. Most of a long table lies on disk, so it is best read in that order.
+// Entries are numbered by rising key, which is a random order: the first few are a uniform sample, and two tables are
+// joined by a merge. Most of a long table lies on disk or with workers, so whatever reads it all should be a [Pass].
 // Its zero value is ready for [Table.Add]; it must be sealed before it is read.
 type Table struct {
 	Traits
-	// Named says that some row has an id, and Grouped that some has a group.
-	Named, Grouped bool
+	Outline
 
+	// entries begin with entry first, which is not 0 only on a worker. They are unused if the table is away.
 	entries spill.Table[Entry]
-	// unsorted holds the rows that were added, until the table is sealed.
-	unsorted spill.Sorter[Entry]
-	added    int
-	weights  []float64
-	note     []byte
-	// badIDs is what Seal found.
+	first   int
+	away    *away
+	// matchings are those of this table with earlier ones.
+	matchings []*Matching
+	matching  sync.Mutex
+
+	building
 	badIDs badIDs
 }
 
@@ -46,25 +49,15 @@ type Traits struct {
 	Texts bool `json:"texts,omitempty"`
 }
 
-// Add records the next row, given its norm, which is NaN if it is null or not
-// finite. Index is nil for a dense row. An empty id or group means that there is none.
-func (l *Table) Add(values []float64, index []int, norm float64, text Text, id, group string) {
-	e := Entry{Key: KeyOf(id), Norm: norm, Text: text, Row: uint32(l.added)}
-	if e.FiniteNonZero() {
-		for j := len(l.weights); index == nil && j < len(values); j++ {
-			l.weights = append(l.weights, weight(j))
-		}
-		e.describe(values, index, l.weights)
-	}
-	l.add(e, l.noteOf(id, group))
-}
+// KeyOf returns the key of the row with an id.
+func KeyOf(id string) uint64 { return xxhash.Sum64String(id) }
 
-// noteOf returns the length of an id, the id and the group; or nothing, if both are empty.
-func (l *Table) noteOf(id, group string) []byte {
-	if l.note = l.note[:0]; id != "" || group != "" {
-		l.note = append(append(binary.AppendUvarint(l.note, uint64(len(id))), id...), group...)
+// appendNote appends the length of an id, the id and the group; or nothing, if both are empty.
+func appendNote[S string | []byte](note []byte, id, group S) []byte {
+	if len(id)+len(group) == 0 {
+		return note
 	}
-	return l.note
+	return append(append(binary.AppendUvarint(note, uint64(len(id))), id...), group...)
 }
 
 func split(note []byte) (id, group []byte) {
@@ -72,65 +65,41 @@ func split(note []byte) (id, group []byte) {
 	return note[n:][:size], note[n:][size:]
 }
 
-func (l *Table) add(e Entry, note []byte) {
-	if id, _ := split(note); len(id) == 0 {
-		e.Key = mix(uint64(e.Row) + 1)
-	}
-	l.unsorted.Add(e.Key, e, note)
-	l.added++
-}
-
-// Merge adds the rows of next, as if they followed those of l. Next must not be used again.
-func (l *Table) Merge(next *Table) {
-	offset := uint32(l.added)
-	for r, note := range next.unsorted.All {
-		r.Value.Row += offset
-		l.add(r.Value, note)
-	}
-	next.unsorted.Close()
-}
-
-// Seal ends the adding of rows.
-func (l *Table) Seal() {
-	var previous Entry
-	for r, note := range l.unsorted.All {
-		id, group := split(note)
-		l.Named, l.Grouped, l.Texts = l.Named || len(id) > 0, l.Grouped || len(group) > 0, l.Texts || r.Value.Text != 0
-		l.badIDs.see(&r.Value, &previous, id, l.Len() > 0)
-		l.entries.Append(r.Value, note)
-		previous = r.Value
-	}
-	l.unsorted.Close()
-	l.Records, l.weights = l.Len(), nil
-}
-
-// KeyOf returns the key of the row with an id.
-func KeyOf(id string) uint64 { return xxhash.Sum64String(id) }
-
 // Len returns the number of entries.
-func (l *Table) Len() int { return l.entries.Len() }
+func (l *Table) Len() int { return l.Count }
 
 // Whole reports whether every record of the set has an entry.
 func (l *Table) Whole() bool { return l.Len() == l.Records }
 
 // At returns an entry, which the caller must not change.
-func (l *Table) At(i int) *Entry { return l.entries.At(i) }
+func (l *Table) At(i int) *Entry {
+	if l.away != nil {
+		e, _ := l.away.entry(l, i)
+		return e
+	}
+	return l.entries.At(i - l.first)
+}
+
+func (l *Table) noteAt(i int) []byte {
+	if l.away != nil {
+		_, note := l.away.entry(l, i)
+		return note
+	}
+	return l.entries.Note(i - l.first)
+}
 
 // FiniteNonZero reports whether an entry's row is finite and not zero.
 func (l *Table) FiniteNonZero(i int) bool { return l.At(i).FiniteNonZero() }
 
 // ID returns the id of an entry, or "" if it has none or the table is a baseline's.
 func (l *Table) ID(i int) string {
-	id, _ := split(l.entries.Note(i))
+	id, _ := split(l.noteAt(i))
 	return string(id)
 }
 
 // Group returns the group of an entry, or "".
 func (l *Table) Group(i int) string {
-	if !l.Grouped {
-		return ""
-	}
-	_, group := split(l.entries.Note(i))
+	_, group := split(l.noteAt(i))
 	return string(group)
 }
 
@@ -153,24 +122,45 @@ func (l *Table) Rows(entries []int) []int {
 	return rows
 }
 
-// Entries returns the entry of each of some rows that the input has, by the row's number. It reads the whole table.
+// Entries returns the entry of each of some rows that the input has, by the row's number. It is a pass.
 func (l *Table) Entries(rows []int) map[int]int {
 	sought, found := make(map[uint32]bool, len(rows)), make(map[int]int, len(rows))
 	for _, row := range rows {
 		sought[uint32(row)] = true
 	}
-	for i := 0; i < l.Len() && len(found) < len(sought); i++ {
-		if row := l.At(i).Row; sought[row] {
-			found[int(row)] = i
-		}
+	for some := range byNumber(l, sought) {
+		maps.Copy(found, some)
 	}
 	return found
 }
 
+var byNumber = Pass("rows by number", func(p *Part, sought map[uint32]bool) map[int]int {
+	found := map[int]int{}
+	for i, e := range p.Entries {
+		if sought[e.Row] {
+			found[int(e.Row)] = p.Send(i)
+		}
+	}
+	return found
+})
+
+// Empties lists the entries that are zero or not finite, and that pass a test.
+func (l *Table) Empties(test func(*Entry) bool) []int {
+	if l.Empty == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(directed(l, false), func(i int) bool { return !test(l.At(i)) })
+}
+
+// Directed lists the entries that are finite and not zero.
+func (l *Table) Directed() []int { return directed(l, true) }
+
+var directed = Filter("rows with or without a direction", func(with bool, e *Entry) bool { return e.FiniteNonZero() == with })
+
 // Sample returns the first n entries that keep accepts: a uniform sample which, given ids, is the same from one night to the next.
 func (l *Table) Sample(n int, keep func(i int) bool) []int {
 	var sample []int
-	for i := 0; i < l.Len() && len(sample) < n; i++ {
+	for i := 0; i < l.Len() && len(sample) < n && l.Err() == nil; i++ {
 		if keep(i) {
 			sample = append(sample, i)
 		}

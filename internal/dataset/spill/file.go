@@ -41,3 +41,9 @@ func (f *file) read(at int64, b []byte) int64 {
 	}
 	return at + int64(len(b))
 }
+
+func (f *file) close() {
+	if f != nil && f.File != nil {
+		_ = f.Close() // Nothing in it is wanted.
+	}
+}

@@ -93,9 +93,7 @@ func (s *Sorter[T]) All(yield func(*Keyed[T], []byte) bool) {
 
 // Close empties the sorter, and gives its disk space back at once.
 func (s *Sorter[T]) Close() {
-	if s.file != nil && s.file.File != nil {
-		_ = s.file.Close() // Nothing in it is wanted.
-	}
+	s.file.close()
 	*s = Sorter[T]{}
 }
 

@@ -92,6 +92,12 @@ func (t *Table[T]) nextPage() *page[T] {
 	return &page[T]{values: make([]T, 0, pageLen)}
 }
 
+// Close empties the table, and gives its disk space back at once.
+func (t *Table[T]) Close() {
+	t.file.close()
+	*t = Table[T]{}
+}
+
 // At returns a record's value, which the caller must not change.
 func (t *Table[T]) At(i int) *T {
 	p := t.pages[i>>pageBits].held

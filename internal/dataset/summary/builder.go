@@ -77,6 +77,7 @@ type Builder struct {
 	sparse    bool
 	recent    recent
 	sightings spill.Sorter[sighting]
+	copies    *spill.Table[copied]
 	classes   []class
 	// reserved lists the classes that keep rows of their own, but for those that the options name.
 	reserved []int
@@ -85,8 +86,8 @@ type Builder struct {
 	wanted   wanted
 	scatter  scatter
 	digest   uint64
-	bytes    []byte
-	options  Options
+	hasher
+	options Options
 }
 
 // New returns an empty builder.
@@ -121,7 +122,8 @@ func (c *Builder) AddGauged(r Row, g Gauge, label string) {
 		s.Dims, s.Head, c.sparse = r.Width(), head(r), r.Sparse
 	}
 	hash, norm := g.hash, g.norm
-	c.digest = c.digest*digestBase + mix(hash+xxhash.Sum64String(label))
+	labelHash := xxhash.Sum64String(label)
+	c.digest = c.digest*digestBase + mix(hash+labelHash)
 	class := c.class(label)
 	c.classes[class].rows++
 
@@ -137,11 +139,11 @@ func (c *Builder) AddGauged(r Row, g Gauge, label string) {
 		s.Zero.add(at)
 		return
 	}
-	if !c.recent.add(hash) {
+	known := !c.recent.add(hash)
+	if c.sightings.Add(hash, sighting{labelHash, uint32(at), known}, nil); known {
 		s.Repeats.add(at)
 		return
 	}
-	c.sightings.Add(hash, sighting{uint32(at), uint32(class)}, nil)
 	c.classes[class].usable++
 	if s.Usable++; s.Usable > c.options.Sample {
 		c.startSketch()

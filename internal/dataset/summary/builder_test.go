@@ -22,7 +22,7 @@ import (
 
 func TestMain(m *testing.M) { testenv.Main(m) }
 
-var sameSketches = cmp.Transformer("Store", (*sketch.Table).Store)
+var sameSketches = cmp.Options{cmp.Transformer("Store", (*sketch.Table).Store), cmpopts.IgnoreUnexported(Summary{})}
 
 // count takes the summary of rows, of which a nil one is null.
 func count(o Options, rows [][]float64, labels []string) *Builder {
@@ -105,9 +105,11 @@ func TestShardsMergeToTheWhole(t *testing.T) {
 			from = to
 		}
 		merged.Merge(sent(t, New(o)))
-		for _, i := range merged.Settle() {
-			merged.TakeBack(Row{Values: rows[i]})
+		twice, withdrawn := merged.Settle(), merged.Withdrawal()
+		for _, i := range twice {
+			withdrawn.Add(Row{Values: rows[i]})
 		}
+		merged.TakeBack(withdrawn)
 		got, want := merged.Finish(), count(o, rows, labels).Finish()
 		if want.Sketch != nil && !mat.EqualApprox(got.Sketch, want.Sketch, 1e-8) {
 			t.Error("the sketches differ")
@@ -229,7 +231,7 @@ func TestSparseAgreesWithDense(t *testing.T) {
 	if errSparse != nil || errDense != nil {
 		t.Fatal(errSparse, errDense)
 	}
-	if diff := cmp.Diff(want.Summary, got.Summary, cmpopts.EquateApprox(1e-12, 1e-12), cmpopts.IgnoreFields(Summary{}, "Fingerprint", "Sketches", "Again", "Pick")); diff != "" {
+	if diff := cmp.Diff(want.Summary, got.Summary, cmpopts.EquateApprox(1e-12, 1e-12), cmpopts.IgnoreFields(Summary{}, "Fingerprint", "Sketches", "Again", "Pick", "copies")); diff != "" {
 		t.Error(diff)
 	}
 	if _, sparse := got.X().(mat.RowNonZeroDoer); !sparse || !mat.Equal(got.X(), want.X()) || got.Usable != 48 {

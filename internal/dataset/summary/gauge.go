@@ -28,8 +28,11 @@ func (c *Builder) Gauge(r Row) (g Gauge) {
 	return g
 }
 
+// A hasher has room for the bytes of a row.
+type hasher struct{ bytes []byte }
+
 // hash returns a hash of the row's values, in which −0 is 0, and their sum.
-func (c *Builder) hash(r Row) (hash uint64, sum float64) {
+func (c *hasher) hash(r Row) (hash uint64, sum float64) {
 	sum, _, minusZero := onepass.Totals(r.Values)
 	// Most rows are hashed where they lie: to copy them costs more than the hash.
 	if littleEndian := binary.NativeEndian.Uint16([]byte{1, 0}) == 1; littleEndian && !minusZero && !r.Sparse {

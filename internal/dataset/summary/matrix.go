@@ -96,9 +96,11 @@ func Of(ctx context.Context, t Table, o Options) (Sample, error) {
 		}
 		c.Add(row, optional(t.Labels, i))
 	}
-	if err := Pick(ctx, t.scan, c.Settle(), c.TakeBack); err != nil {
+	twice, w := c.Settle(), c.Withdrawal()
+	if err := Pick(ctx, t.scan, twice, w.Add); err != nil {
 		return Sample{}, err
 	}
+	c.TakeBack(w)
 	drawn := c.Finish()
 	drawn.Again = t.scan
 	drawn.Pick = func(ctx context.Context, rows []int, take func(Row)) error { return Pick(ctx, t.scan, rows, take) }

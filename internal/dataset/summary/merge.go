@@ -45,7 +45,8 @@ func (c *Builder) Merge(next *Builder) {
 		c.classes[renumbered[i]].usable += class.usable
 	}
 	for r := range next.sightings.All {
-		c.sightings.Add(r.Key, sighting{uint32(offset) + r.Value.Row, uint32(renumbered[r.Value.Class])}, nil)
+		r.Value.Row += uint32(offset)
+		c.sightings.Add(r.Key, r.Value, nil)
 	}
 	next.sightings.Close()
 	for _, row := range next.candidates() {
@@ -75,7 +76,7 @@ type Sample struct {
 // Finish follows [Builder.Settle], and draws the sample. The builder must not be used again.
 func (c *Builder) Finish() Sample {
 	s := c.sum
-	s.Drawing = Options{Seed: c.options.Seed, Sample: c.options.Sample}
+	s.copies, s.Drawing = c.copies, Options{Seed: c.options.Seed, Sample: c.options.Sample}
 	s.Fingerprint = fmt.Sprintf("%016x", c.digest)
 	if finite := s.Records() - s.NonFinite.Count; finite > 0 {
 		s.Norms.Mean /= float64(finite)

@@ -53,7 +53,7 @@ func (s *scatter) add(r Row, random uint64, weight float64) {
 }
 
 func (s *scatter) place(random uint64) (b *bucket, sign float64) {
-	if s.Buckets == nil {
+	if len(s.Buckets) == 0 {
 		return &s.unused, 0
 	}
 	return &s.Buckets[random%sketchRows], float64(random>>63)*2 - 1

@@ -11,23 +11,34 @@ import (
 // A Spread source lies on several machines, and sees to each pass over its shards itself.
 // Origin is what it learns of a shard's file.
 type Spread[Origin any] interface {
-	// Len returns the number of shards.
-	Len() int
-	// Count gives take the summary of each shard, in order.
-	Count(ctx context.Context, o Options, take func(*Builder, Origin) error) error
-	// Pick gives take the rows that are listed for each shard, in order: see [Pick].
-	Pick(ctx context.Context, rows [][]int, take func(Row)) error
+	Shards[Origin]
 	// Sift is [Sift] over all the shards.
 	Sift(ctx context.Context, s Sieve) ([]int, error)
+}
+
+// Shards are the passes that it takes to make a summary. Rows are listed by shard, and numbered within it.
+type Shards[Origin any] interface {
+	// Len returns the number of shards.
+	Len() int
+	// Count gives check the shape of each shard, in order, and returns their builders, merged.
+	Count(ctx context.Context, o Options, check func(Shape, Origin) error) (*Builder, error)
+	// TakeBack takes some rows out of a builder, by one or more withdrawals.
+	TakeBack(ctx context.Context, rows [][]int, from *Builder) error
+	// Pick gives take some rows, in order: see [Pick].
+	Pick(ctx context.Context, rows [][]int, take func(Row)) error
 }
 
 // A Scan yields every record of an input, in order.
 type Scan = func(ctx context.Context, yield func(Row) error) error
 
-// Shape says what a builder has counted so far. Dims is 0 until there is a vector.
-func (c *Builder) Shape() (records, dims int, sparse bool) {
-	return c.sum.Records(), c.sum.Dims, c.sparse
+// A Shape says what a builder has counted so far. Dims is 0 until there is a vector.
+type Shape struct {
+	Rows, Dims int
+	Sparse     bool
 }
+
+// Shape returns that of the rows so far.
+func (c *Builder) Shape() Shape { return Shape{c.sum.Records(), c.sum.Dims, c.sparse} }
 
 // Pick gives take the rows with some numbers, which rise. It reads no further than the last.
 func Pick(ctx context.Context, scan Scan, rows []int, take func(Row)) error {

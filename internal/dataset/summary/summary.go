@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/spill"
 )
 
 // A Summary is what one pass learned about all the rows of an input.
@@ -52,6 +53,9 @@ type Summary struct {
 
 	// Sketches has an entry for every record, with its id and group.
 	Sketches *sketch.Table
+
+	// copies lists the rows that repeat an earlier one, by their vectors.
+	copies *spill.Table[copied]
 
 	// Again, if set, reads the rows once more: see [Summary.Sift].
 	Again Scan

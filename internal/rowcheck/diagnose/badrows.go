@@ -25,19 +25,18 @@ func (d *Diagnosis) BadRows(yield func(BadRow) bool) {
 	add := func(gone uint64, row uint32, finding int, id, detail string) {
 		rows.Add(gone<<63|uint64(row)<<31, listed{int(row), finding, len(id)}, []byte(id+detail))
 	}
-	for i, k := range d.against {
-		if k == 0 {
-			continue
+	for k, c := range d.findings {
+		for _, i := range c.Rows {
+			detail := ""
+			if c.Detail != nil {
+				detail = c.Detail(i)
+			}
+			add(0, l.At(i).Row, k, l.ID(i), detail)
 		}
-		detail := ""
-		if c := d.findings[k-1]; c.Detail != nil {
-			detail = c.Detail(i)
-		}
-		add(0, l.At(i).Row, int(k-1), l.ID(i), detail)
 	}
-	for j := 0; d.gone != nil && j < d.gone.Was.Len(); j++ {
-		if d.gone.Later(j) == sketch.None && d.gone.Was.ID(j) != "" {
-			add(1, d.gone.Was.At(j).Row, sketch.None, d.gone.Was.ID(j), "")
+	for _, j := range d.goneRows {
+		if id := d.gone.Was.ID(j); id != "" {
+			add(1, d.gone.Was.At(j).Row, sketch.None, id, "")
 		}
 	}
 	for r, note := range rows.All {

@@ -17,7 +17,7 @@ const (
 func (m moves) deadDims() {
 	rows, dead := m.open(), m.diagnosis.set.DeadColumns()
 	if died := m.Now.Dead - m.Was.Dead; died > 0 && len(rows) >= fewestShaped && (float64(died) > manyDead*float64(m.Now.Dims) || m.keptBut(dead, rows)) {
-		m.diagnosis.Add(Finding{Cause: DeadDims, Rows: outlier.Where(m.Now, (*sketch.Entry).FiniteNonZero), What: Dead(dead)})
+		m.diagnosis.Add(Finding{Cause: DeadDims, Rows: m.Now.Directed(), What: Dead(dead)})
 	}
 	if usual := outlier.FitReferenceRange(m.Was, m.Was.FiniteNonZero); !m.Now.Sparse {
 		cut := Cut(m.Now, filter(m.open(), func(i int) bool { now, was := m.Pair(i); return usual.EndsEarly(now) && !usual.EndsEarly(was) }))

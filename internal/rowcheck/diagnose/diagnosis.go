@@ -17,9 +17,11 @@ type Diagnosis struct {
 
 	set      *summary.Summary
 	findings []Finding
-	// against holds, for each row, one more than the number of its finding, or 0. It is nil until there is one.
-	against []uint16
-	gone    *sketch.Matching
+	// blamed holds the rows that have a finding. It is nil until there is one.
+	blamed rowSet
+	// goneRows are the earlier entries that gone lacks.
+	gone     *sketch.Matching
+	goneRows []int
 	// moved is nil unless the rows have been compared with earlier ones.
 	moved *movement.Comparison
 }
@@ -70,19 +72,19 @@ func (d *Diagnosis) Add(c Finding) {
 	if c.Rows = d.Open(c.Rows); len(c.Rows) == 0 {
 		return
 	}
-	if d.against == nil {
-		d.against = make([]uint16, d.set.Records())
+	if d.blamed == nil {
+		d.blamed = newRowSet(d.set.Records())
 	}
 	c.tolerated = d.Tolerating
 	d.findings = append(d.findings, c)
 	for _, i := range c.Rows {
-		d.against[i] = uint16(len(d.findings))
+		d.blamed.add(i)
 	}
 }
 
 // Open returns those of the rows that have no finding yet.
 func (d *Diagnosis) Open(rows []int) []int {
-	return filter(rows, func(i int) bool { return d.against == nil || d.against[i] == 0 })
+	return filter(rows, func(i int) bool { return !d.blamed.has(i) })
 }
 
 // Empty reports whether no row has been blamed.
@@ -113,7 +115,7 @@ func (d *Diagnosis) Fresh(rows []int) []int {
 }
 
 // Missing records that too many of the earlier ids are gone.
-func (d *Diagnosis) Missing(m *sketch.Matching) { d.gone = m }
+func (d *Diagnosis) Missing(m *sketch.Matching) { d.gone, d.goneRows = m, m.GoneEntries() }
 
 func filter[T any](list []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return !keep(v) })

@@ -53,10 +53,11 @@ type Finding struct {
 	Detail func(row int) string
 	// Advice, if set, replaces that of the cause.
 	Advice string
-	// Seen reports whether a row was looked at, if only some were. Partial then
-	// says, in case others may be as bad, how to have them all looked at.
-	Seen    func(row int) bool
+	// Unseen lists the rows that could not have been found.
+	Unseen []int
+	// Partial is set if only the rows in Seen were looked at, and others may be as bad. It says how to have them all looked at.
 	Partial string
+	Seen    []int
 
 	tolerated bool
 }
@@ -64,7 +65,7 @@ type Finding struct {
 // AmongMatched returns the finding as one that rests on earlier rows, of which a baseline holds only a sample.
 func (c Finding) AmongMatched(m *sketch.Matching) Finding {
 	if !m.Was.Whole() {
-		c.Seen, c.Partial = m.Covers, "a --history lists them all"
+		c.Seen, c.Partial = m.Covered(), "a --history lists them all"
 	}
 	return c
 }

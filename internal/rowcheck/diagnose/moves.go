@@ -32,7 +32,7 @@ func (d *Diagnosis) Moved(c *movement.Comparison) {
 	m.coarsened()
 	// A fallback is one vector or a few. Many, each in a few rows, are more likely those of other ids.
 	const fewVectors = 20
-	clumps := outlier.Clumps(m.Now, m.IsMoved)
+	clumps := outlier.Clumps(m.Now, m.Moved)
 	if len(clumps) > fewVectors {
 		m.wrongIDs()
 		m.oneVector(clumps)
@@ -71,14 +71,14 @@ func (d *Diagnosis) Changed(c *movement.Comparison) {
 func (m moves) open() []int { return m.diagnosis.Open(m.Moved) }
 
 func (m moves) add(cause Cause, rows []int, what string, detail func(int) string) {
-	m.diagnosis.Add(Finding{Cause: cause, Rows: rows, What: what, Detail: detail, Seen: m.IsJudged}.AmongMatched(m.Matching))
+	m.diagnosis.Add(Finding{Cause: cause, Rows: rows, What: what, Detail: detail, Unseen: slices.Concat(m.Batch, m.Unfit)}.AmongMatched(m.Matching))
 }
 
 // spread blames the moved rows that show a sign, and with them the rows that
-// show it and have no earlier vector: new ones, and those that a stored summary lacks.
-func (m moves) spread(c Finding, sign func(*sketch.Entry) bool) {
+// show it and have no earlier vector: new ones, and those that a stored summary lacks. All lists the rows with the sign.
+func (m moves) spread(c Finding, sign func(*sketch.Entry) bool, all func() []int) {
 	if slices.ContainsFunc(m.open(), func(i int) bool { return sign(m.Now.At(i)) }) {
-		c.Rows = filter(outlier.Where(m.Now, sign), func(i int) bool { return !m.IsStill(i) })
+		c.Rows = filter(all(), func(i int) bool { return !m.IsStill(i) })
 		m.diagnosis.Add(c)
 	}
 }
@@ -116,8 +116,9 @@ func Cosine(turn float64) string {
 }
 
 func (m moves) emptied() {
-	m.spread(NotFinite(nil), func(e *sketch.Entry) bool { return !e.Finite() })
-	m.spread(Zero(nil), func(e *sketch.Entry) bool { return e.Norm == 0 })
+	notFinite, zero := func(e *sketch.Entry) bool { return !e.Finite() }, func(e *sketch.Entry) bool { return e.Norm == 0 }
+	m.spread(NotFinite(nil), notFinite, func() []int { return m.Now.Empties(notFinite) })
+	m.spread(Zero(nil), zero, func() []int { return m.Now.Empties(zero) })
 }
 
 // oneVector blames the rows that have become one vector, and were not one before.
@@ -131,8 +132,8 @@ func (m moves) oneVector(clumps []outlier.Clump) {
 		before := c.About(first)
 		together := filter(rows, func(i int) bool { _, was := m.Pair(i); return before.Holds(was) })
 		// A shuffle moves the repeats of one text to other ids, but makes no more of them.
-		if 2*len(together) < len(rows) && len(rows) > 2*len(outlier.Where(m.Was, c.Scaled(m.Scale).Holds)) {
-			m.spread(Shared(nil), c.Holds)
+		if 2*len(together) < len(rows) && len(rows) > 2*len(c.Scaled(m.Scale).In(m.Was)) {
+			m.spread(Shared(nil), c.Holds, func() []int { return c.In(m.Now) })
 		}
 	}
 }

@@ -1,8 +1,9 @@
 package diagnose
 
 import (
+	"slices"
+
 	"example.com/embedverify/internal/dataset/sketch"
-	"example.com/embedverify/internal/rowcheck/outlier"
 	"example.com/embedverify/internal/stats"
 )
 
@@ -18,5 +19,7 @@ func (d *Diagnosis) Resized(m *sketch.Matching) {
 	if len(both) >= fewestShaped && turn < Unrelated {
 		what += "; the first ones are as they were"
 	}
-	d.Add(Finding{Cause: DimsChanged, Rows: outlier.Where(m.Now, (*sketch.Entry).Finite), What: what})
+	rows := append(m.Now.Directed(), m.Now.Empties((*sketch.Entry).Finite)...)
+	slices.Sort(rows)
+	d.Add(Finding{Cause: DimsChanged, Rows: rows, What: what})
 }

@@ -1,6 +1,10 @@
 package diagnose
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
 
 // A rowSet holds numbers of rows, in a bit for each row of the input.
 type rowSet []uint64
@@ -12,6 +16,15 @@ func (s rowSet) add(row int) {
 	if row/64 < len(s) {
 		s[row/64] |= 1 << (row % 64)
 	}
+}
+
+func (s rowSet) remove(row int) { s[row/64] &^= 1 << (row % 64) }
+
+// allRows returns the set of every row of an input.
+func allRows(rows int) rowSet {
+	s := rowSet(slices.Repeat([]uint64{math.MaxUint64}, rows/64+1))
+	s[rows/64] = 1<<(rows%64) - 1
+	return s
 }
 
 func (s rowSet) has(row int) bool { return row/64 < len(s) && s[row/64]>>(row%64)&1 == 1 }

@@ -28,7 +28,7 @@ func (d *Diagnosis) Summaries() []Summary {
 		}
 	}
 	if d.gone != nil {
-		summaries = append(summaries, missing(d.gone))
+		summaries = append(summaries, missing(d.gone, d.goneRows))
 	}
 	slices.SortStableFunc(summaries, func(a, b Summary) int { return cmp.Compare(b.Rows, a.Rows) })
 	return summaries
@@ -39,18 +39,13 @@ func (d *Diagnosis) sumUp(findings []Finding) Summary {
 	l := d.set.Sketches
 	main := slices.MaxFunc(findings, func(a, b Finding) int { return cmp.Compare(len(a.Rows), len(b.Rows)) })
 	var rows []int
-	seen := newRowSet(l.Len())
 	for _, c := range findings {
 		rows = append(rows, l.Rows(c.Rows)...)
 	}
 	slices.Sort(rows)
+	seen := main.seen(l)
 	for _, row := range rows {
 		seen.add(row)
-	}
-	for i := range l.Len() {
-		if main.Seen == nil || main.Seen(i) {
-			seen.add(int(l.At(i).Row))
-		}
 	}
 	f := Summary{Cause: main.Cause, Rows: len(rows), Advice: cmp.Or(main.Advice, main.Cause.Advice())}
 	f.Note = display.Join(", ", where(rows, seen, d.set.Files), main.What)
@@ -61,20 +56,32 @@ func (d *Diagnosis) sumUp(findings []Finding) Summary {
 	return f
 }
 
-func missing(m *sketch.Matching) Summary {
+// seen returns the numbers in the input of the rows that were looked at.
+func (c Finding) seen(l *sketch.Table) rowSet {
+	if c.Partial != "" {
+		seen := newRowSet(l.Len())
+		for _, row := range l.Rows(c.Seen) {
+			seen.add(row)
+		}
+		return seen
+	}
+	seen := allRows(l.Len())
+	for _, row := range l.Rows(c.Unseen) {
+		seen.remove(row)
+	}
+	return seen
+}
+
+func missing(m *sketch.Matching, goneRows []int) Summary {
 	share := float64(m.Gone()) / float64(m.Was.Len())
 	f := Summary{Cause: RowsMissing, Rows: int(share*float64(m.Was.Records) + 0.5), Estimated: !m.Was.Whole(), Advice: RowsMissing.Advice()}
-	var gone []int
-	all := newRowSet(m.Was.Records)
-	for j := range m.Was.Len() {
-		if all.add(int(m.Was.At(j).Row)); m.Later(j) == sketch.None {
-			gone = append(gone, int(m.Was.At(j).Row))
-		}
-	}
-	slices.Sort(gone)
+	gone, all := m.Was.Rows(goneRows), allRows(m.Was.Records)
 	f.Note = sprintf("%.0f%% of the %d earlier ids are gone", 100*share, m.Was.Records)
 	if !m.Was.Whole() {
-		f.Note = "about " + f.Note
+		f.Note, all = "about "+f.Note, newRowSet(m.Was.Records)
+		for j := range m.Was.Len() {
+			all.add(int(m.Was.At(j).Row))
+		}
 	}
 	if place := where(gone, all, nil); m.Pairs == 0 {
 		f.Note += "; the ids may be written another way now"

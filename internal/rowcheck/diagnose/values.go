@@ -35,10 +35,8 @@ func (m moves) overflow() {
 		return
 	}
 	limit := 0.0
-	for i := range m.Now.Len() {
-		if m.Now.FiniteNonZero(i) {
-			limit = max(limit, m.Now.At(i).Largest())
-		}
+	for largest := range largestValue(m.Now, struct{}{}) {
+		limit = max(limit, largest)
 	}
 	past := func(share float64) []int {
 		return filter(m.open(), func(i int) bool { _, was := m.Pair(i); return was.Largest()*m.Scale > share*limit })
@@ -60,6 +58,15 @@ func (m moves) overflow() {
 		m.add(Overflow, rows, wrapped, m.cosine)
 	}
 }
+
+var largestValue = sketch.Pass("largest value", func(p *sketch.Part, _ struct{}) (largest float64) {
+	for _, e := range p.Entries {
+		if e.FiniteNonZero() {
+			largest = max(largest, e.Largest())
+		}
+	}
+	return largest
+})
 
 // coarsened blames the rows that were rounded to too few bits, if they moved no further than that would take them.
 func (m moves) coarsened() {

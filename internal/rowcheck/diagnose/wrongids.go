@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/rowcheck/movement"
 )
 
 // A swap is the evidence that a row has the wrong id.
@@ -57,30 +58,38 @@ func (m moves) wrongIDs() {
 
 // seek looks for each of some moved rows among the earlier ones or, if own is set, for its earlier vector among the rows that are not still.
 func (m moves) seek(rows []int, own bool) []int {
-	among, keep := m.Was, m.Was.FiniteNonZero
-	if own {
-		among, keep = m.Now, func(i int) bool { return !m.IsStill(i) }
-	}
-	apart := make([]float64, len(rows))
-	return among.Lookup(len(rows), func(k int) sketch.Probe {
+	// The tag of a probe is the squared distance between the row and its earlier self.
+	probe := func(k int) sketch.Probe[float64] {
 		now, was := m.Pair(rows[k])
-		p := sketch.Probe{Entry: *now, Within: m.FreeDistance()}
-		if apart[k] = math.Inf(1); was.FiniteNonZero() {
-			apart[k] = now.Sketch.SquaredDistance(&was.Sketch)
-			p.Within = min(m.AllowedDistance(now, was), apart[k])
+		p := sketch.Probe[float64]{Entry: *now, Within: m.FreeDistance(), Tag: math.Inf(1)}
+		if was.FiniteNonZero() {
+			p.Tag = now.Sketch.SquaredDistance(&was.Sketch)
+			p.Within = min(m.AllowedDistance(now, was), p.Tag)
 		}
 		if own {
 			p.Entry = *was
 		}
 		return p
-	}, keep, func(k int, p *sketch.Probe, i int) bool {
-		now, was := &p.Entry, among.At(i)
-		if own {
-			now, was = was, now
-		}
-		return closer*now.Sketch.SquaredDistance(&was.Sketch) < apart[k] && !m.HasMoved(now, was)
-	})
+	}
+	if own {
+		return amongPresent(m.Matching, &m.Rule, len(rows), probe)
+	}
+	return amongEarlier(m.Was, &m.Rule, len(rows), probe)
 }
+
+func isSameVector(r *movement.Rule, now, was *sketch.Entry, apart float64) bool {
+	return closer*now.Sketch.SquaredDistance(&was.Sketch) < apart && !r.HasMoved(now, was)
+}
+
+var (
+	amongEarlier = sketch.Lookup("earlier owners", func(p *sketch.Part, r *movement.Rule, probe *sketch.Probe[float64], j int) bool {
+		return isSameVector(r, &probe.Entry, p.Now.At(j), probe.Tag)
+	})
+	amongPresent = sketch.Lookup("present owners", func(p *sketch.Part, r *movement.Rule, probe *sketch.Probe[float64], i int) bool {
+		j := movement.Judge{Matching: p.Matching, Rule: *r}
+		return !j.IsStill(i) && isSameVector(r, p.Now.At(i), &probe.Entry, probe.Tag)
+	})
+)
 
 // shift describes how far the vectors are from their ids, going by a sample of the rows.
 func (m moves) shift(rows []int, swaps map[int]swap) string {

@@ -36,20 +36,16 @@ type Known struct {
 // KnownTexts returns those of some rows whose texts were embedded before: the ones that got the same vector again, and the others.
 // It returns none if the earlier rows give one text several vectors, as chunks that are embedded with their context do.
 func (c *Comparison) KnownTexts(rows []int) (same, other []Known) {
-	if !c.ByText() {
+	if !c.ByText() || len(rows) == 0 {
 		return nil, nil
 	}
-	earlier := map[sketch.Text][]int{}
+	sought, earlier := map[sketch.Text]bool{}, map[sketch.Text][]int{}
 	for _, i := range rows {
-		earlier[c.Now.At(i).Text] = nil
+		sought[c.Now.At(i).Text] = true
 	}
-	// Boilerplate may be in a great many rows, and a few of them show its vector.
-	const fewRows = 8
-	for j := range c.Was.Len() {
-		if e := c.Was.At(j); e.Text != 0 && e.FiniteNonZero() {
-			if list, sought := earlier[e.Text]; sought && len(list) < fewRows {
-				earlier[e.Text] = append(list, j)
-			}
+	for _, j := range withTexts(c.Was, sought) {
+		if text := c.Was.At(j).Text; len(earlier[text]) < fewRows {
+			earlier[text] = append(earlier[text], j)
 		}
 	}
 rows:
@@ -71,22 +67,48 @@ rows:
 	return same, other
 }
 
+// Boilerplate may be in a great many rows, and fewRows of them show its vector.
+const fewRows = 8
+
+var withTexts = sketch.List("rows with some texts", func(p *sketch.Part, sought map[sketch.Text]bool) (rows []int) {
+	found := map[sketch.Text]int{}
+	for j, e := range p.Entries {
+		if e.Text != 0 && e.FiniteNonZero() && sought[e.Text] && found[e.Text] < fewRows {
+			rows, found[e.Text] = append(rows, p.Send(j)), found[e.Text]+1
+		}
+	}
+	return rows
+})
+
 // textsFixVectors reports whether earlier rows with one text have one vector, all but a few.
 func (c *Comparison) textsFixVectors() bool {
 	const sampled, exceptions = 50_000, 0.1
-	first := map[sketch.Text]int{}
+	some := vectorsOfTexts{c.Rule, map[sketch.Text]sketch.Entry{}}
 	for _, j := range c.Was.Sample(sampled, c.Was.FiniteNonZero) {
-		first[c.Was.At(j).Text] = j
+		some.Of[c.Was.At(j).Text] = *c.Was.At(j)
 	}
-	var repeats, differ float64
-	for j := range c.Was.Len() {
-		if k, ok := first[c.Was.At(j).Text]; ok && k != j && c.Was.At(j).Text != 0 && c.Was.FiniteNonZero(j) {
-			e := *c.Was.At(j)
-			e.Norm *= c.Scale
-			if repeats++; c.HasMoved(&e, c.Was.At(k)) {
-				differ++
+	var repeats, differ int
+	for count := range repeatsOfTexts(c.Was, some) {
+		repeats, differ = repeats+count[0], differ+count[1]
+	}
+	return float64(differ) <= exceptions*float64(repeats)
+}
+
+type vectorsOfTexts struct {
+	Rule Rule
+	Of   map[sketch.Text]sketch.Entry
+}
+
+// repeatsOfTexts counts the other rows that have one of some texts, and those of them that have another vector.
+var repeatsOfTexts = sketch.Pass("repeats of texts", func(p *sketch.Part, some vectorsOfTexts) (count [2]int) {
+	for _, e := range p.Entries {
+		if one, ok := some.Of[e.Text]; ok && one.Key != e.Key && e.Text != 0 && e.FiniteNonZero() {
+			scaled := *e
+			scaled.Norm *= some.Rule.Scale
+			if count[0]++; some.Rule.HasMoved(&scaled, &one) {
+				count[1]++
 			}
 		}
 	}
-	return differ <= exceptions*repeats
-}
+	return count
+})

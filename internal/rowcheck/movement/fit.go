@@ -46,22 +46,22 @@ const (
 
 // Fit returns the rule for a matching of two sets of one dimension.
 func Fit(m *sketch.Matching, o Options) Rule {
-	r := Rule{Scale: 1, unit: 1, directions: o.Directions}
+	r := Rule{Scale: 1, Unit: 1, Directions: o.Directions}
 	earlier := m.Was.Sample(fitRows, m.Was.FiniteNonZero)
 	if len(earlier) == 0 {
 		return r
 	}
-	r.unit = stats.MedianOf(earlier, func(j int) float64 { return m.Was.At(j).Norm })
+	r.Unit = stats.MedianOf(earlier, func(j int) float64 { return m.Was.At(j).Norm })
 	var gaps, distances []float64
 	for k := 1; k < len(earlier); k++ {
 		e, f := m.Was.At(earlier[k-1]), m.Was.At(earlier[k])
 		gaps, distances = append(gaps, sketch.Gap(e, f, r.before(e), r.before(f))), append(distances, e.Sketch.SquaredDistance(&f.Sketch))
 	}
 	r.Tau = stats.Median(gaps)
-	r.relative = max(leastDistance, min(freeDistance, crowdedShare*stats.Median(distances)))
+	r.Relative = max(leastDistance, min(freeDistance, crowdedShare*stats.Median(distances)))
 
 	if pairs := samplePairs(m); len(pairs) > 0 {
-		r.Scale = scaleOf(pairs, r.relative)
+		r.Scale = scaleOf(pairs, r.Relative)
 		r.allowNoise(m, pairs, o)
 	}
 	return r
@@ -108,29 +108,29 @@ func (r *Rule) allowNoise(m *sketch.Matching, pairs []pair, o Options) {
 	tail := tailRoom * distuv.ChiSquared{K: freedom}.Quantile(1-rareNoise) / freedom
 
 	// Rounding to a step h adds h²/12 for each value.
-	now, was := m.Now.Step/r.Scale/r.unit, m.Was.Step/r.unit
+	now, was := m.Now.Step/r.Scale/r.Unit, m.Was.Step/r.Unit
 	filled := stats.MedianOf(pairs, func(p pair) float64 { return float64(max(p.now.Filled, p.was.Filled)) })
 	grid := (now*now + was*was) / 12 * filled
 	largest := 0.0
 	for _, p := range pairs {
-		largest = max(largest, p.was.Largest()/r.unit)
+		largest = max(largest, p.was.Largest()/r.Unit)
 	}
 	if grid > coarsestGrid*r.Tau || largest < fewestSteps*max(now, was) {
 		// To take up so coarse a grid, or to leave it, is a change. On it, the least noise flips a few codes.
-		r.codes = m.Now.Step == 1
+		r.Codes = m.Now.Step == 1
 		if grid = min(grid, coarsestGrid*r.Tau); max(now, was) > otherGrid*min(now, was) {
 			grid, r.Coarsened = 0, now > was
 		}
 	}
-	r.perValue = tail * grid / max(filled, 1)
+	r.PerValue = tail * grid / max(filled, 1)
 
 	absolute := stats.MedianOf(pairs, func(p pair) float64 { return r.Gap(p.now, p.was) })
 	relative := stats.MedianOf(pairs, func(p pair) float64 { return r.Gap(p.now, p.was) / square(r.before(p.was)) })
-	switch noise := relative <= noiseRoom*r.relative || absolute <= min(cutRoom*grid, coarsestGrid*r.Tau); {
+	switch noise := relative <= noiseRoom*r.Relative || absolute <= min(cutRoom*grid, coarsestGrid*r.Tau); {
 	case o.Outliers:
-		r.absolute, r.relative = max(outlying, unevenNoise*tail)*absolute, max(r.relative, max(outlying, unevenNoise*tail)*relative)
+		r.Absolute, r.Relative = max(outlying, unevenNoise*tail)*absolute, max(r.Relative, max(outlying, unevenNoise*tail)*relative)
 	case noise && absolute > gridAlone*grid:
-		r.absolute, r.relative = unevenNoise*tail*absolute, max(r.relative, unevenNoise*tail*relative)
+		r.Absolute, r.Relative = unevenNoise*tail*absolute, max(r.Relative, unevenNoise*tail*relative)
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 const leftBehind = 100
 
 // Left lists the rows that still have their earlier vectors, where others have a new model's.
-func (c *Comparison) Left() (rows []int) {
+func (c *Comparison) Left() []int {
 	var gaps []float64
 	for _, i := range c.Moved {
 		if now, was := c.Pair(i); now.FiniteNonZero() && was.FiniteNonZero() && len(gaps) < fitRows {
@@ -28,16 +28,25 @@ func (c *Comparison) Left() (rows []int) {
 	if len(gaps) == 0 {
 		return nil
 	}
-	usual := stats.Median(gaps)
-	for i := range c.Now.Len() {
-		if j := c.Earlier(i); j != sketch.None && c.Was.FiniteNonZero(j) {
-			if now, was := c.Now.At(i), c.Was.At(j); !c.HasMoved(now, was) && leftBehind*c.Gap(now, was) < usual {
-				rows = append(rows, i)
+	return left(c.Matching, migration{c.Rule, stats.Median(gaps)})
+}
+
+type migration struct {
+	Rule Rule
+	// Usual is the gap of the median moved row.
+	Usual float64
+}
+
+var left = sketch.List("rows left behind", func(p *sketch.Part, m migration) (rows []int) {
+	for i, now := range p.Entries {
+		if j := p.Earlier(i); j != sketch.None && p.Was.FiniteNonZero(j) {
+			if was := p.Was.At(j); !m.Rule.HasMoved(now, was) && leftBehind*m.Rule.Gap(now, was) < m.Usual {
+				rows = append(rows, p.Send(i))
 			}
 		}
 	}
 	return rows
-}
+})
 
 const (
 	// Two models agree on which rows are alike, so their sketches are correlated. Even for isotropic rows, that is

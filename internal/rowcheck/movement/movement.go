@@ -7,16 +7,25 @@ package movement
 
 import (
 	"math"
-	"slices"
 
 	"example.com/embedverify/internal/dataset/sketch"
 	"example.com/embedverify/internal/stats"
 )
 
-// A Comparison is the verdict on every matched row of two sets of one dimension.
-type Comparison struct {
+// A Judge applies a rule to single rows of two sets of one dimension.
+type Judge struct {
 	*sketch.Matching
 	Rule
+}
+
+// A Comparison is the verdict on every matched row.
+type Comparison struct {
+	Judge
+	Verdicts
+}
+
+// Verdicts are those on some rows.
+type Verdicts struct {
 	// Judged counts the matched rows that had a finite vector before, and the same text. The others cannot move.
 	Judged int
 	// Moved lists the rows of Now that moved, rising.
@@ -25,28 +34,42 @@ type Comparison struct {
 	Mended int
 	// Batch lists the rows that are known to be new or edited, rising.
 	Batch []int
+	// Unfit lists the other matched rows that are not judged: those that had no finite vector.
+	Unfit []int
 }
 
 // Compare fits a rule to the matched rows, and applies it to them all.
 func Compare(m *sketch.Matching, o Options) *Comparison {
-	c := &Comparison{Matching: m, Rule: Fit(m, o)}
-	for i := range m.Now.Len() {
-		if now, was := c.Pair(i); was != nil {
-			if c.Judged++; c.HasMoved(now, was) {
-				if c.Moved = append(c.Moved, i); !was.FiniteNonZero() && now.FiniteNonZero() {
-					c.Mended++
-				}
-			}
-		} else if m.IsNew(i) || m.Respelt(i) {
-			c.Batch = append(c.Batch, i)
-		}
+	c := &Comparison{Judge: Judge{m, Fit(m, o)}}
+	for v := range comparing(m, c.Rule) {
+		c.Judged, c.Mended = c.Judged+v.Judged, c.Mended+v.Mended
+		c.Moved, c.Batch, c.Unfit = append(c.Moved, v.Moved...), append(c.Batch, v.Batch...), append(c.Unfit, v.Unfit...)
 	}
 	return c
 }
 
+var comparing = sketch.Pass("compare rows", func(p *sketch.Part, r Rule) (v Verdicts) {
+	j := Judge{p.Matching, r}
+	for i := range p.Entries {
+		switch now, was := j.Pair(i); {
+		case was != nil:
+			if v.Judged++; j.HasMoved(now, was) {
+				if v.Moved = append(v.Moved, p.Send(i)); !was.FiniteNonZero() && now.FiniteNonZero() {
+					v.Mended++
+				}
+			}
+		case j.InBatch(i):
+			v.Batch = append(v.Batch, p.Send(i))
+		case j.Earlier(i) != sketch.None:
+			v.Unfit = append(v.Unfit, p.Send(i))
+		}
+	}
+	return v
+})
+
 // Pair returns the entries of a row of Now. The earlier one is nil if the row is not judged.
 // A change of case or spacing is an edit if the vector has moved, since only some models see it.
-func (c *Comparison) Pair(i int) (now, was *sketch.Entry) {
+func (c *Judge) Pair(i int) (now, was *sketch.Entry) {
 	now, j := c.Now.At(i), c.Earlier(i)
 	if j == sketch.None || !c.Was.At(j).Finite() || c.Respelt(i) && (c.Edited(i) || c.HasMoved(now, c.Was.At(j))) {
 		return now, nil
@@ -66,11 +89,8 @@ func (c *Comparison) ShareOf(count int) stats.Estimate {
 	return stats.SampledShare(count, max(1, c.Judged), max(1, population))
 }
 
-// InBatch reports whether a row of Now is in Batch.
-func (c *Comparison) InBatch(i int) bool {
-	_, found := slices.BinarySearch(c.Batch, i)
-	return found
-}
+// InBatch reports whether a row of Now is known to be new or edited.
+func (c *Judge) InBatch(i int) bool { return c.IsNew(i) || c.Respelt(i) && !c.IsJudged(i) }
 
 // UsualDistance returns the change of direction, as 2 − 2·cosine, that the median row may make.
 func (c *Comparison) UsualDistance() float64 {
@@ -78,16 +98,19 @@ func (c *Comparison) UsualDistance() float64 {
 }
 
 // IsJudged reports whether a row of Now has an earlier vector to be compared with.
-func (c *Comparison) IsJudged(i int) bool {
+func (c *Judge) IsJudged(i int) bool {
 	_, was := c.Pair(i)
 	return was != nil
 }
 
 // IsStill reports whether a row of Now is known to be where it was.
-func (c *Comparison) IsStill(i int) bool { return c.IsJudged(i) && !c.IsMoved(i) }
+func (c *Judge) IsStill(i int) bool {
+	now, was := c.Pair(i)
+	return was != nil && !c.HasMoved(now, was)
+}
 
-// IsMoved reports whether a row of Now is in Moved.
-func (c *Comparison) IsMoved(i int) bool {
+// IsMoved reports whether a row of Now has moved.
+func (c *Judge) IsMoved(i int) bool {
 	now, was := c.Pair(i)
 	return was != nil && c.HasMoved(now, was)
 }

@@ -16,23 +16,25 @@ type Rule struct {
 	// Coarsened says that the values now lie on a grid too coarse to pass for rounding.
 	Coarsened bool
 
-	directions bool
-	// codes says that the rows are a few whole numbers, as signs are. Only a row that still is may flip some.
-	codes bool
-	unit  float64
-	// A row may move by the largest of: relative times its squared norm, perValue
-	// times the number of its values, and absolute.
-	relative, perValue, absolute float64
+	// Directions says that rows are compared as if each had norm 1.
+	Directions bool
+	// Codes says that the rows are a few whole numbers, as signs are. Only a row that still is may flip some.
+	Codes bool
+	// Unit is the median norm of the earlier rows.
+	Unit float64
+	// A row may move by the largest of: Relative times its squared norm, PerValue
+	// times the number of its values, and Absolute.
+	Relative, PerValue, Absolute float64
 }
 
 func square(x float64) float64 { return x * x }
 
 // before and after return the norms of an earlier and a present row, on one scale.
-func (r *Rule) before(e *sketch.Entry) float64 { return r.length(e.Norm / r.unit) }
-func (r *Rule) after(e *sketch.Entry) float64  { return r.length(e.Norm / r.Scale / r.unit) }
+func (r *Rule) before(e *sketch.Entry) float64 { return r.length(e.Norm / r.Unit) }
+func (r *Rule) after(e *sketch.Entry) float64  { return r.length(e.Norm / r.Scale / r.Unit) }
 
 func (r *Rule) length(x float64) float64 {
-	if r.directions && x > 0 {
+	if r.Directions && x > 0 {
 		return 1
 	}
 	return min(x, 1e150) // so that its square is finite
@@ -45,14 +47,14 @@ func (r *Rule) Gap(now, was *sketch.Entry) float64 {
 
 // Allowed returns the largest Gap that is no move.
 func (r *Rule) Allowed(now, was *sketch.Entry) float64 {
-	grid := r.perValue * float64(max(now.Filled, was.Filled))
-	if peak := now.Largest(); r.codes && math.Abs(peak-math.Round(peak)) > now.Norm/math.MaxUint16 {
+	grid := r.PerValue * float64(max(now.Filled, was.Filled))
+	if peak := now.Largest(); r.Codes && math.Abs(peak-math.Round(peak)) > now.Norm/math.MaxUint16 {
 		grid = 0
 	}
-	if r.directions && was.FiniteNonZero() {
-		grid /= square(was.Norm / r.unit) // a short row is turned further by the same rounding
+	if r.Directions && was.FiniteNonZero() {
+		grid /= square(was.Norm / r.Unit) // a short row is turned further by the same rounding
 	}
-	return max(r.relative*square(r.before(was)), grid, r.absolute)
+	return max(r.Relative*square(r.before(was)), grid, r.Absolute)
 }
 
 // AllowedDistance returns the largest change of direction, as 2 − 2·cosine, that is no move for a row that keeps its norm.
@@ -69,4 +71,4 @@ func (r *Rule) HasMoved(now, was *sketch.Entry) bool {
 func (r *Rule) Stretch(now, was *sketch.Entry) float64 { return now.Norm / r.Scale / was.Norm }
 
 // FreeDistance returns the change of direction that is no move for any row.
-func (r *Rule) FreeDistance() float64 { return r.relative }
+func (r *Rule) FreeDistance() float64 { return r.Relative }

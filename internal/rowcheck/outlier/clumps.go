@@ -24,34 +24,41 @@ const (
 
 // A Clump is one vector, up to rounding.
 type Clump struct {
-	centre *sketch.Entry
-	radius float64
+	Centre *sketch.Entry
+	Radius float64
 }
 
 // Holds reports whether a row is the clump's vector.
 func (c Clump) Holds(e *sketch.Entry) bool {
-	ratio := e.Norm / c.centre.Norm
-	first := e.Sketch.At(0) - c.centre.Sketch.At(0) // most rows differ already here
-	return first*first <= 2*c.radius && sketch.Gap(e, c.centre, ratio, 1) <= c.radius
+	ratio := e.Norm / c.Centre.Norm
+	first := e.Sketch.At(0) - c.Centre.Sketch.At(0) // most rows differ already here
+	return first*first <= 2*c.Radius && sketch.Gap(e, c.Centre, ratio, 1) <= c.Radius
 }
 
+// In lists the rows that are the clump's vector.
+func (c Clump) In(l *sketch.Table) []int { return inClump(l, c) }
+
+var inClump = sketch.Filter("one vector", Clump.Holds)
+
 // About returns the clump of the same size about another row.
-func (c Clump) About(e *sketch.Entry) Clump { return Clump{e, c.radius} }
+func (c Clump) About(e *sketch.Entry) Clump { return Clump{e, c.Radius} }
 
 // Scaled returns the clump as it was before every row became scale times as long.
 func (c Clump) Scaled(scale float64) Clump {
-	centre := *c.centre
+	centre := *c.Centre
 	centre.Norm /= scale
 	return c.About(&centre)
 }
 
-// Clumps returns the vectors that recur among the rows that keep accepts, the
+// Clumps returns the vectors that recur among some rising rows, the
 // commonest first. They are sought in a sample, which holds a vector of 1% of
 // the rows twenty times, and under three times once in two million.
-func Clumps(l *sketch.Table, keep func(i int) bool) []Clump {
+func Clumps(l *sketch.Table, among []int) []Clump {
 	var rows []*sketch.Entry
-	for _, i := range l.Sample(fitRows, func(i int) bool { return l.FiniteNonZero(i) && keep(i) }) {
-		rows = append(rows, new(*l.At(i)))
+	for k := 0; k < len(among) && len(rows) < fitRows; k++ {
+		if e := l.At(among[k]); e.FiniteNonZero() {
+			rows = append(rows, new(*e))
+		}
 	}
 	type counted struct {
 		Clump
@@ -93,9 +100,9 @@ func sameVector(l *sketch.Table) float64 {
 // Commonest returns the rows of each vector that at least ten hold, the commonest
 // first. The sample's order may be a little off, so ask for a few more than are wanted.
 func Commonest(l *sketch.Table, most int) (shared [][]int) {
-	clumps := Clumps(l, l.FiniteNonZero)
+	clumps := Clumps(l, l.Sample(fitRows, l.FiniteNonZero))
 	for _, c := range clumps[:min(most, len(clumps))] {
-		if held := Where(l, c.Holds); len(held) >= minRows {
+		if held := c.In(l); len(held) >= minRows {
 			shared = append(shared, held)
 		}
 	}
@@ -103,13 +110,9 @@ func Commonest(l *sketch.Table, most int) (shared [][]int) {
 	return shared
 }
 
-// Repeats returns, for each of some rows, another that has its vector up to rounding and that keep accepts, or [sketch.None].
-func Repeats(l *sketch.Table, rows []int, keep func(k int, row *sketch.Entry, other int) bool) []int {
+// RepeatRadius returns the radius of a clump that holds the repeats of a row, up to rounding.
+func RepeatRadius(l *sketch.Table) float64 {
 	// Two embeddings of one text each have their noise, and a sketch may show it as half as large again.
 	const room = 3
-	radius := room * sameVector(l)
-	return l.Lookup(len(rows), func(k int) sketch.Probe { return sketch.Probe{Entry: *l.At(rows[k]), Within: radius} }, l.FiniteNonZero,
-		func(k int, p *sketch.Probe, other int) bool {
-			return other != rows[k] && Clump{&p.Entry, radius}.Holds(l.At(other)) && keep(k, &p.Entry, other)
-		})
+	return room * sameVector(l)
 }

@@ -6,11 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/internal/dataset/sketch"
-	"example.com/embedverify/internal/linalg"
-	"example.com/embedverify/internal/parallel"
 	"example.com/embedverify/internal/retrieval/topk"
 	"example.com/embedverify/internal/rowcheck/nearcopy"
 	"example.com/embedverify/internal/stats"
@@ -34,17 +31,21 @@ func (c Copies) Count() int {
 }
 
 // FindCopies looks up as many rows as make about the given number of pairs, but
-// at least 256. Rows are near-copies as in package nearcopy, by the directions
+// at least fewestProbes. Rows are near-copies as in package nearcopy, by the directions
 // of their sketches and the neighbours of the row that is looked up.
 func FindCopies(ctx context.Context, l *sketch.Table, pairs int) (Copies, error) {
-	const batch = 128
-	c := Copies{Probed: l.Sample(max(256, pairs/max(1, l.Len())), l.FiniteNonZero)}
-	near := slices.Repeat([]neighbours{{K: nearcopy.Neighbour}}, len(c.Probed))
-	err := parallel.For(ctx, (len(near)+batch-1)/batch, func(_, b int) error {
-		from, to := b*batch, min(len(near), (b+1)*batch)
-		return findNeighbours(ctx, l, c.Probed[from:to], near[from:to])
-	})
-	if err != nil {
+	c := Copies{Probed: l.Sample(max(fewestProbes, pairs/max(1, l.Len())), l.FiniteNonZero)}
+	var probes []sketch.Entry
+	for _, i := range c.Probed {
+		probes = append(probes, *l.At(i))
+	}
+	near := slices.Repeat([]neighbours{{K: nearcopy.Neighbour}}, len(probes))
+	for some := range nearest(l, probes) {
+		for k := range some {
+			near[k] = near[k].Merged(&some[k])
+		}
+	}
+	if err := ctx.Err(); err != nil {
 		return c, err
 	}
 	limit := nearcopy.TauShare * meanDistance(l, c.Probed)
@@ -55,8 +56,8 @@ func FindCopies(ctx context.Context, l *sketch.Table, pairs int) (Copies, error)
 			farthest = -n.Floor()
 		}
 		reach := min(nearcopy.Ratio*farthest, limit)
-		c.Of = append(c.Of, firstWithin(l, n, reach))
-		if firstWithin(l, n, min(nearcopy.CloseRatio*farthest, limit)) != sketch.None {
+		c.Of = append(c.Of, firstWithin(n, reach))
+		if firstWithin(n, min(nearcopy.CloseRatio*farthest, limit)) != sketch.None {
 			c.Close = append(c.Close, c.Probed[k])
 		}
 		if farthest > 0 && -n.Entries[n.K/2-1].Score > sameDistance {
@@ -76,18 +77,15 @@ func FindCopies(ctx context.Context, l *sketch.Table, pairs int) (Copies, error)
 // sameDistance is the rounding of a sketch, with room: rows this close are copies however many they are.
 const sameDistance = 1e-6
 
-// neighbours holds a row's nearest, whose scores are their squared distances, negated.
-type neighbours = topk.List[struct{}]
-
 // firstWithin returns the first in the input of the neighbours that are within a squared distance.
-func firstWithin(l *sketch.Table, n neighbours, reach float64) int {
-	first := sketch.None
+func firstWithin(n neighbours, reach float64) int {
+	first := topk.Entry[uint32]{Row: sketch.None, Value: math.MaxUint32}
 	for _, other := range n.Entries {
-		if -other.Score < max(reach, sameDistance) && (first == sketch.None || l.At(other.Row).Row < l.At(first).Row) {
-			first = other.Row
+		if -other.Score < max(reach, sameDistance) && other.Value < first.Value {
+			first = other
 		}
 	}
-	return first
+	return first.Row
 }
 
 // meanDistance returns τ, the mean squared distance between the sketches of some rows.
@@ -99,41 +97,6 @@ func meanDistance(l *sketch.Table, rows []int) float64 {
 		floats.Add(mean, row)
 	}
 	return 2 * (squares - floats.Dot(mean, mean))
-}
-
-// findNeighbours finds the nearest of some rows among all, a block at a time.
-// With a last column for the squared norms, one product gives ‖y‖² − 2xᵀy. It is
-// exact, since sketches are small integers, so ties fall alike on every processor.
-func findNeighbours(ctx context.Context, l *sketch.Table, rows []int, near []neighbours) error {
-	const side = 256
-	probes, own := mat.NewDense(len(rows), sketch.Width+1, nil), make([]float64, len(rows))
-	for k, i := range rows {
-		own[k] = spell(probes.RawRowView(k), l.At(i), -2)
-		probes.Set(k, sketch.Width, 1)
-	}
-	block, products := mat.NewDense(side, sketch.Width+1, nil), mat.NewDense(len(rows), side, nil)
-	limits := slices.Repeat([]float64{math.Inf(1)}, len(rows))
-	for from := 0; from < l.Len() && ctx.Err() == nil; from += side {
-		var held []int
-		for j := from; j < min(from+side, l.Len()); j++ {
-			if l.FiniteNonZero(j) {
-				block.Set(len(held), sketch.Width, spell(block.RawRowView(len(held)), l.At(j), 1))
-				held = append(held, j)
-			}
-		}
-		linalg.Gemm(1, probes, block.T(), 0, products)
-		for k, i := range rows {
-			limit := limits[k]
-			for m, v := range products.RawRowView(k)[:len(held)] {
-				if v < limit && held[m] != i {
-					near[k].Offer(held[m], -v-own[k])
-					limit = -near[k].Floor() - own[k]
-				}
-			}
-			limits[k] = limit
-		}
-	}
-	return ctx.Err()
 }
 
 // spell writes a multiple of an entry's sketch to dst, and returns the sketch's squared norm.

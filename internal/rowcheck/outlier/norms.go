@@ -66,14 +66,13 @@ func FitNorms(l *sketch.Table) Norms {
 
 // dwarfing returns the norm above the lowest gap that is high and wide enough.
 func dwarfing(l *sketch.Table, median float64) float64 {
+	if l.Longest <= dwarfs*median {
+		return math.Inf(1)
+	}
 	var long []float64
 	below := median
-	for i := range l.Len() {
-		if norm := l.At(i).Norm; norm > dwarfs*median {
-			long = append(long, norm)
-		} else if norm > below {
-			below = norm
-		}
+	for norms := range longNorms(l, dwarfs*median) {
+		below, long = max(below, norms[0]), append(long, norms[1:]...)
 	}
 	slices.Sort(long)
 	for _, norm := range long {
@@ -85,17 +84,30 @@ func dwarfing(l *sketch.Table, median float64) float64 {
 	return math.Inf(1)
 }
 
+// longNorms returns the greatest norm up to a limit, and then those over it.
+var longNorms = sketch.Pass("long norms", func(p *sketch.Part, limit float64) []float64 {
+	norms := []float64{0}
+	for _, e := range p.Entries {
+		if e.Norm > limit {
+			norms = append(norms, e.Norm)
+		} else if e.Norm > norms[0] {
+			norms[0] = e.Norm
+		}
+	}
+	return norms
+})
+
 // Odd reports whether a row's norm is out of order. That of a zero or non-finite row is not.
 func (f Norms) Odd(e *sketch.Entry) bool {
 	return e.Norm >= f.Dwarfing || f.Equal && e.FiniteNonZero() && math.Abs(e.Norm/f.Usual-1) > otherNorm
 }
 
-// Where lists the rows of a whole table whose entries pass a test.
-func Where(l *sketch.Table, test func(*sketch.Entry) bool) (rows []int) {
-	for i := range l.Len() {
-		if test(l.At(i)) {
-			rows = append(rows, i)
-		}
+// OddIn lists the rows whose norms are out of order.
+func (f Norms) OddIn(l *sketch.Table) []int {
+	if !l.Reaches(f.Odd) {
+		return nil
 	}
-	return rows
+	return oddNorms(l, f)
 }
+
+var oddNorms = sketch.Filter("odd norms", Norms.Odd)

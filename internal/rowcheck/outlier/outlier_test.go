@@ -54,7 +54,7 @@ func TestOddLengths(t *testing.T) {
 			floats.Scale(factor, x.RawRowView(i))
 		}
 		l := sketchesOf(t, x)
-		if got := l.Rows(Where(l, FitNorms(l).Odd)); !slices.Equal(got, c.odd) {
+		if got := l.Rows(FitNorms(l).OddIn(l)); !slices.Equal(got, c.odd) {
 			t.Errorf("%s: rows %v are odd", c.name, got)
 		}
 	}

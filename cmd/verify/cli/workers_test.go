@@ -1,0 +1,254 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"gonum.org/v1/gonum/mat"
+
+	"example.com/embedverify/generators"
+	"example.com/embedverify/generators/stores"
+	"example.com/embedverify/internal/dataset/npy"
+	"example.com/embedverify/internal/dataset/remote"
+	"example.com/embedverify/internal/dataset/remote/remotetest"
+	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/summary"
+	"example.com/embedverify/internal/stats/seed"
+)
+
+// pretend is a cluster in this process, which cuts each input into shards.
+type pretend struct{ *remotetest.Workers }
+
+// withWorkers returns a cluster, and makes parts and blocks so small that any corpus has several.
+func withWorkers(t *testing.T, partRows int) pretend {
+	rows, shards := sketch.PartRows, summary.BlockShards
+	t.Cleanup(func() { sketch.PartRows, summary.BlockShards = rows, shards })
+	sketch.PartRows, summary.BlockShards = partRows, 2
+	return pretend{remotetest.New(t)}
+}
+
+func (c pretend) Open(ctx context.Context, o stores.Options, paths ...string) (generators.Source, error) {
+	rows, err := stores.Open(ctx, o, paths...)
+	return cut{rows, c}, err
+}
+
+func (c pretend) OpenPair(ctx context.Context, o stores.Options, paths, reference []string) (set, earlier generators.Source, err error) {
+	set, earlier, err = stores.OpenPair(ctx, o, paths, reference)
+	return cut{set, c}, cut{earlier, c}, err
+}
+
+type cut struct {
+	generators.Source
+	workers pretend
+}
+
+func (cut) Len() int { return 1 }
+
+func (s cut) scan(ctx context.Context, yield func(summary.Row) error) error {
+	_, err := s.Scan(ctx, func(r *generators.Row) error {
+		return yield(summary.Row{Values: r.Values, ID: r.ID, Group: r.Group, Text: r.Text})
+	})
+	return err
+}
+
+func (s cut) Count(ctx context.Context, o summary.Options, check func(summary.Shape, generators.Origin) error) (*summary.Builder, error) {
+	var shards []*summary.Builder
+	var shape summary.Shape
+	origin, err := s.Scan(ctx, func(r *generators.Row) error {
+		if shape.Rows%(3*sketch.PartRows) == 0 {
+			shards = append(shards, summary.New(o))
+		}
+		shards[len(shards)-1].Add(summary.Row{Values: r.Values, ID: r.ID, Group: r.Group, Text: r.Text}, r.Label)
+		shape.Rows, shape.Dims = shape.Rows+1, len(r.Values)
+		return nil
+	})
+	var saved []summary.Saved
+	for _, shard := range shards {
+		data, unsent := shard.MarshalBinary()
+		saved = append(saved, summary.Saved{Name: s.workers.Prefix(), Rows: shard.Shape().Rows})
+		err = errors.Join(err, unsent, s.workers.Write(ctx, saved[len(saved)-1].Name, data))
+	}
+	if err = errors.Join(err, check(shape, origin)); err != nil {
+		return nil, err
+	}
+	return summary.Gather(ctx, s.workers, saved)
+}
+
+func (s cut) TakeBack(ctx context.Context, rows [][]int, from *summary.Builder) error {
+	var picked []summary.Row
+	err := s.Pick(ctx, rows, func(r summary.Row) { picked = append(picked, r.Clone()) })
+	data, unsent := remote.Encode(picked)
+	name := s.workers.Prefix()
+	return errors.Join(err, unsent, s.workers.Write(ctx, name, data), summary.Withdraw(ctx, s.workers, []string{name}, from))
+}
+
+func (s cut) Pick(ctx context.Context, rows [][]int, take func(summary.Row)) error {
+	return summary.Pick(ctx, s.scan, rows[0], take)
+}
+
+func (s cut) Sift(ctx context.Context, sieve summary.Sieve) ([]int, error) {
+	return summary.Sift(ctx, s.scan, sieve)
+}
+
+// onCluster runs a command, and returns its report with its exit code, messages and bad rows as further keys.
+func onCluster(t *testing.T, c Cluster, badRows string, args ...string) map[string]any {
+	var stdout, stderr strings.Builder
+	_ = os.Remove(badRows)
+	status := Run(t.Context(), c, append(args, "--format", "json", "--bad-rows", badRows), nil, &stdout, &stderr)
+	got := map[string]any{}
+	_ = json.Unmarshal([]byte(stdout.String()), &got) // A run that was refused has no report.
+	listed, _ := os.ReadFile(badRows)
+	got["status"], got["stderr"], got["listed"] = status, stderr.String(), string(listed)
+	return got
+}
+
+func wantAlike(t *testing.T, what string, here, there map[string]any) {
+	t.Helper()
+	if diff := cmp.Diff(here, there, cmpopts.EquateApprox(1e-9, 1e-12)); diff != "" || here["status"] == exitCannotRun {
+		t.Fatalf("%s: here (-) and with workers (+): %s%.3000s", what, here["stderr"], diff)
+	}
+}
+
+func filesOfSet(t *testing.T, s *generators.Set) (vectors, ids string) {
+	return saved(t, "x.npy", npy.Matrix(mat.DenseCopyOf(s.X))), lines(t, s.IDs)
+}
+
+func partsOfHistory(t *testing.T, dir string) map[string]string {
+	files := snapshot(t, dir)
+	maps.DeleteFunc(files, func(name, _ string) bool { return !strings.HasPrefix(name, "rows-") })
+	return files
+}
+
+func TestWorkersKeepTheSameHistoryThroughEveryEvent(t *testing.T) {
+	corpus, err := generators.NewLivingCorpus(seed.Rand(1, "life"), 800, 96)
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, dir := withWorkers(t, 200), t.TempDir()
+	state, bad := filepath.Join(dir, "state"), filepath.Join(dir, "bad.csv")
+	// Both runs name one folder, since the report has its name.
+	with := func(own string, cluster Cluster, args []string) (map[string]any, map[string]string) {
+		_ = os.Rename(filepath.Join(dir, own), state)
+		defer os.Rename(state, filepath.Join(dir, own)) //nolint:errcheck // the next night would differ
+		return onCluster(t, cluster, bad, args...), partsOfHistory(t, state)
+	}
+	failed := 0
+	for _, e := range generators.Events() {
+		nights, err := corpus.Live(e)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, night := range nights {
+			x, ids := filesOfSet(t, night.After)
+			args := []string{"data", x, "--ids", ids, "--texts", lines(t, night.After.Texts), "--history", state, "--only", "health/*,drift/*", "--skip", "health/texts"}
+			if night.NewModel {
+				args = append(args, "--new-model")
+			}
+			here, rows := with("here", nil, args)
+			there, theirs := with("there", c, args)
+			if wantAlike(t, night.What, here, there); len(rows) < 2 || !maps.Equal(rows, theirs) {
+				t.Fatalf("%s: the histories have the parts %v and %v", night.What, slices.Sorted(maps.Keys(rows)), slices.Sorted(maps.Keys(theirs)))
+			}
+			failed += here["status"].(int)
+		}
+	}
+	if failed == 0 {
+		t.Error("no night was broken")
+	}
+}
+
+func TestWorkersNameEveryFaultAsTheCommandDoes(t *testing.T) {
+	before := newLiving(t, 500)
+	set := &generators.Set{X: mat.NewDense(500, livingDims, slices.Concat(before.x...)), IDs: before.ids}
+	c, bad, baseline := withWorkers(t, 100), filepath.Join(t.TempDir(), "bad.csv"), filepath.Join(t.TempDir(), "baseline.json")
+	for k, fault := range generators.Faults() {
+		night, err := fault.Apply(seed.Rand(1, fault.Name), set, fault.Least)
+		if err != nil {
+			t.Fatal(err)
+		}
+		old, oldIDs := filesOfSet(t, night.Before)
+		x, ids := filesOfSet(t, night.After)
+		only := []string{"--only", "health/*,drift/rows,drift/new-rows,drift/missing,drift/dims", "--sample", "200"}
+		earlier := []string{"--reference", old, "--reference-ids", oldIDs}
+		if k%2 == 1 {
+			verify(t, "data", old, "--ids", oldIDs, "--only", "health/*", "--sample", "200", "--out", baseline)
+			earlier = []string{"--baseline", baseline}
+		}
+		args := slices.Concat([]string{"data", x, "--ids", ids}, only, earlier)
+		here := onCluster(t, nil, bad, args...)
+		if wantAlike(t, fault.Name, here, onCluster(t, c, bad, args...)); here["status"] != exitFailed {
+			t.Errorf("%s passes", fault.Name)
+		}
+	}
+}
+
+// busyNight returns a corpus whose first night is in its history, and whose second has new, edited, repeated and deleted rows.
+func busyNight(t *testing.T, c Cluster, rows int) *living {
+	corpus := newLiving(t, rows)
+	corpus.x[rows-1], corpus.texts[rows-1] = corpus.x[7], corpus.texts[7]
+	if got := onCluster(t, c, filepath.Join(t.TempDir(), "bad.csv"), corpus.command("--skip", "health/texts", "--sample", "300")...); got["status"] != 0 {
+		t.Fatal(got["stderr"])
+	}
+	corpus.add(100)
+	corpus.edit(100, 150)
+	corpus.x, corpus.texts, corpus.ids = corpus.x[5:], corpus.texts[5:], corpus.ids[5:]
+	return corpus
+}
+
+func TestTheDriverReadsOnlyTheFirstPart(t *testing.T) {
+	const rows = 34_000
+	c := withWorkers(t, 10_000) // A part must hold the largest sample that a check takes.
+	corpus := busyNight(t, c, rows)
+	swapped := corpus.broken()
+	swapped.x[9000], swapped.x[15000] = swapped.x[15000], swapped.x[9000]
+	clear(swapped.x[12000])
+	for status, night := range []*living{1: corpus, 0: swapped} {
+		c.Fetched.Clear()
+		got := onCluster(t, c, filepath.Join(t.TempDir(), "bad.csv"), night.command("--skip", "health/texts", "--sample", "300")...)
+		var parts []string
+		c.Fetched.Range(func(name, _ any) bool {
+			if !strings.Contains(name.(string), ".json") {
+				parts = append(parts, filepath.Base(name.(string)))
+			}
+			return true
+		})
+		if got["status"] != 1-status || len(parts) != 2 {
+			t.Errorf("exit %d; of the four parts of tonight and of the history, it read %v: %s", got["status"], parts, got["stderr"])
+		}
+	}
+}
+
+func TestAFailureOfTheWorkersIsNeverAVerdict(t *testing.T) {
+	c, bad := withWorkers(t, 200), filepath.Join(t.TempDir(), "bad.csv")
+	corpus := busyNight(t, c, 600)
+	broken := corpus.broken()
+	broken.x[300], broken.x[400] = broken.x[400], broken.x[300]
+	for _, night := range []*living{broken, corpus} {
+		args, before := night.command("--skip", "health/texts", "--sample", "300"), snapshot(t, corpus.history)
+		for failing := 1; ; failing++ {
+			calls := 0
+			c.Fail = func(string) error {
+				if calls++; calls == failing {
+					return errors.New("the worker is gone")
+				}
+				return nil
+			}
+			got := onCluster(t, c, bad, args...)
+			if calls < failing {
+				break
+			}
+			if got["status"] != exitCannotRun || !strings.Contains(got["stderr"].(string), "the worker is gone") || !maps.Equal(before, snapshot(t, corpus.history)) {
+				t.Fatalf("call %d failed, and the run gave exit %d with %q", failing, got["status"], got["stderr"])
+			}
+		}
+	}
+}
