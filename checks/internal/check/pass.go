@@ -32,7 +32,7 @@ func (p *Pass) Report(f Finding) {
 		p.err = fmt.Errorf("%g [%g, %g] is not an error within its interval", f.Error, f.Low, f.High)
 		return
 	}
-	tolerance := p.Tolerance
+	tolerance := cmp.Or(f.Tolerance, p.Tolerance)
 	if f.Certain {
 		tolerance = 0
 	}
@@ -55,6 +55,14 @@ func (p *Pass) Report(f Finding) {
 		r.Note = display.Join("; ", f.Advice, r.Note)
 	}
 	p.add(r)
+}
+
+// ToleranceOr returns the tolerance that the user gave the check, or else one that suits a case better than the default.
+func (p *Pass) ToleranceOr(tolerance float64) float64 {
+	if _, given := p.Settings.Tolerances[p.check.ID]; given {
+		return p.Tolerance
+	}
+	return tolerance
 }
 
 // Skip records that the check does not apply. Say why, and what to pass.

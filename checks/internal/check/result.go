@@ -13,6 +13,8 @@ type Finding struct {
 	Error, Low, High float64
 	// DefaultMinimum says that the user gave no minimum to a check with a [Gate.Floor]. Only a FAIL then fails the run.
 	DefaultMinimum bool
+	// Tolerance, if it is set, replaces the check's for this case. It comes from [Pass.ToleranceOr].
+	Tolerance float64
 	// Certain says that some of the error is damage beyond doubt, which no tolerance allows.
 	Certain bool
 	// Resolution is the least error of a theorem's formula, as a share of it, that

@@ -11,14 +11,13 @@ import (
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/internal/display"
 	"example.com/embedverify/internal/retrieval/queryfit"
-	"example.com/embedverify/internal/retrieval/search"
 	"example.com/embedverify/internal/rowcheck/diagnose"
 )
 
 const fitTolerance = 0.5
 
 var _ = check.Register(check.Check{
-	ID: "search/queries", Needs: check.NeedsQueries, Unit: check.Share, Tolerance: fitTolerance,
+	ID: "search/queries", Needs: check.NeedsQueries, Unit: check.Share, Tolerance: fitTolerance, Method: 1,
 	Gate: check.Gate{Topic: check.Soundness, NeverMeant: true, Error: check.Rule{Absolute: true, Optional: true}},
 	Doc: check.Doc{
 		Claim: "The queries are sound, and come from the model that embedded the corpus.",
@@ -27,12 +26,14 @@ var _ = check.Register(check.Check{
 			"the gain, which is the variance of a query's scores over an average direction's, and its best score, in standard deviations. " +
 			"The error is the share that is lacking of a gain 40% over the null, or of a best score 0.4 over it; either will do. Where the corpus's own rows are under three times as far over it, a third of their excess is enough. " +
 			"The interval is over the queries, and the scrambles. If those rows do little better than the null, the check is skipped. " +
+			"The case \"mixed\" is the share of the queries that are from another space. Each is set against random directions, by its likelihood under the rows' covariance, its best whitened cosine, and its correlation with their mean. " +
+			"Those that do no better are counted, less as many as the spread of the others would give; the lower bound is binomial. Where sound queries do little better either, a warning says so. " +
 			"The error is 100% if a query is not finite, over 1% are zero, most are one vector, or they leave dimensions unused that every row uses. " +
 			"With --query-ids and a baseline, the case \"moved\" is the share of the queries whose cosine with their earlier selves is under 0.999.",
 		Tolerance: "50%: on dense public sets of 64 dimensions or more, sound queries lack under 10%, even with no row on their subject, and those of another model over 80%. " +
-			"A change of prefix moves every query, and an edit of their texts a few.",
+			"For \"mixed\" it is 10%, unless you give one: a real log has some queries that mean nothing. A change of prefix moves every query, and an edit of their texts a few.",
 		Failure: "Searches return rows at random. A PASS says that the queries share a space with the corpus, not that they were embedded well: " +
-			"a missing prefix shows only against a baseline, and a model tuned from the corpus's, or a minority of queries from another, may pass.",
+			"a missing prefix shows only against a baseline, and a model tuned from the corpus's may pass.",
 	},
 	Run: checkQueries,
 })
@@ -53,20 +54,25 @@ func checkQueries(ctx context.Context, p *check.Pass) error {
 		p.Report(check.Finding{Error: 1, Low: 1, High: 1, Advice: causes[0].Note, Causes: causes})
 		return nil
 	}
-	m, err := fit(ctx, p, rows, q)
+	queries := distinct(directionsOf(q.Vectors), p.Rand("queries"))
+	m, err := fit(ctx, p, rows, queries)
 	if why, ok := errors.AsType[check.Inapplicable](err); ok {
 		p.Skip(string(why))
 	} else if err != nil {
 		return err
 	} else {
-		p.Report(judgeFit(m, len(q.Rows), p.Tolerance))
+		f := judgeFit(m, len(q.Rows), p.Tolerance)
+		if p.Report(f); f.Low <= p.Tolerance {
+			if err := checkMixture(p, rows, queries, len(q.Rows)); err != nil {
+				return err
+			}
+		}
 	}
 	return checkMoves(p, q)
 }
 
 // fit judges whether the queries share a space with some rows.
-func fit(ctx context.Context, p *check.Pass, rows [][]float32, q *search.Named) (queryfit.Fit, error) {
-	queries := distinct(directionsOf(q.Vectors), p.Rand("queries"))
+func fit(ctx context.Context, p *check.Pass, rows, queries [][]float32) (queryfit.Fit, error) {
 	if len(queries) < queryfit.MinQueries || len(rows) < queryfit.MinRows {
 		return queryfit.Fit{}, check.Inapplicable(fmt.Sprintf("to tell the queries' model takes %d distinct queries and %d distinct rows, and there are %d and %d",
 			queryfit.MinQueries, queryfit.MinRows, len(queries), len(rows)))

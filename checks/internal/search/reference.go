@@ -33,7 +33,7 @@ func searchReference(ctx context.Context, p *check.Pass, graded []relevance.Grad
 	if err != nil {
 		return nil, bad(err)
 	}
-	if m, err := fit(ctx, p, rows, q); err == nil && m.Shortfall.Low > fitTolerance {
+	if m, err := fit(ctx, p, rows, distinct(directionsOf(q.Vectors), p.Rand("queries"))); err == nil && m.Shortfall.Low > fitTolerance {
 		return nil, bad(errors.New("the queries are not from its model; give --reference-queries, as that model embeds them"))
 	}
 	t, err := prepared.Search(ctx, p, c.Reference, q)

@@ -144,6 +144,37 @@ func TestQueries(t *testing.T) {
 	}
 }
 
+func TestSomeQueriesFromAnotherSpace(t *testing.T) {
+	d := newDemo(t)
+	queries, other := d.set("queries.npy", ""), d.set("other-queries.npy", "")
+	run := func(rows string, queries *generators.Set, s checks.Settings) *checks.Outcome {
+		return runOne(t, "search/queries", s, checks.Input{Corpus: &checks.Corpus{Rows: d.set(rows, ""), Queries: queries}})
+	}
+	mixed := func(foreign int) *generators.Set {
+		return changed(queries, func(i, j int, v float64) float64 {
+			if i < foreign {
+				return other.X.At(i, j)
+			}
+			return v
+		})
+	}
+	for foreign, want := range map[int]string{0: "pass", 2: "pass", 60: "other-space", 100: "other-space"} {
+		out := run("vectors.npy", mixed(foreign), checks.Settings{})
+		if got := verdictOf(out, "mixed"); got != want || len(out.Warnings) > 0 {
+			t.Fatalf("%d foreign queries: %q, want %s: %+v", foreign, got, want, out)
+		}
+		if causes := out.Results[1].Causes; want != "pass" && math.Abs(float64(causes[0].Rows-foreign)) > 20 {
+			t.Errorf("%d foreign queries are counted as %d", foreign, causes[0].Rows)
+		}
+	}
+	if got := verdictOf(run("vectors.npy", mixed(60), checks.Settings{Tolerances: map[string]float64{"search/queries": 0.5}}), "mixed"); got != "pass" {
+		t.Errorf("with a tolerance that allows them: %s", got)
+	}
+	if out := run("small.npy", d.set("small-queries.npy", ""), checks.Settings{}); verdictOf(out, "mixed") != "" || len(out.Warnings) != 1 {
+		t.Errorf("32 dimensions cannot show a minority, and the report must say so: %+v", out)
+	}
+}
+
 func TestQueriesThatMoved(t *testing.T) {
 	c := newDemo(t).corpus("vectors.npy", "queries.npy")
 	queries := c.Queries

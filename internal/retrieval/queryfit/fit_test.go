@@ -108,30 +108,34 @@ func TestARandomCorpusConvictsNobody(t *testing.T) {
 	}
 }
 
+const lsa, glove, spacy, bge, news = "cranfield/lsa", "cranfield/glove", "cranfield/spacy", "retrieval/vectors", "sets/news-christian-forsale/"
+
+// public returns up to 1,400 rows of a public set, in random order, cut to 300 dimensions.
+func public(t *testing.T, rng *rand.Rand, name string) (rows [][]float32) {
+	source, err := vecfile.Open(t.Context(), vecfile.Options{}, filepath.Join(filepath.Dir(testenv.Data(t, "cranfield")), name+".npy"))
+	if err == nil {
+		_, err = source.Scan(t.Context(), func(r *generators.Row) error {
+			x := make([]float32, min(len(r.Values), 300))
+			if f32.Narrow(x, r.Values[:len(x)], 1); f32.Norm(x) > 0 {
+				rows = append(rows, unit(x))
+			}
+			return nil
+		})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	rng.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	return rows[:min(len(rows), 1400)]
+}
+
 // TestPower counts the verdicts on public sets, for the table in docs/search.md.
 func TestPower(t *testing.T) {
 	if *powerDraws == 0 {
 		t.Skip("give -power.draws")
 	}
-	rng, dir := seed.Rand(1, "power"), filepath.Dir(testenv.Data(t, "cranfield"))
-	load := func(name string) (rows [][]float32) {
-		source, err := vecfile.Open(t.Context(), vecfile.Options{}, filepath.Join(dir, name+".npy"))
-		if err == nil {
-			_, err = source.Scan(t.Context(), func(r *generators.Row) error {
-				x := make([]float32, min(len(r.Values), 300))
-				if f32.Narrow(x, r.Values[:len(x)], 1); f32.Norm(x) > 0 {
-					rows = append(rows, unit(x))
-				}
-				return nil
-			})
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		rng.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
-		return rows[:min(len(rows), 1400)]
-	}
-	const lsa, glove, spacy, bge, news = "cranfield/lsa", "cranfield/glove", "cranfield/spacy", "retrieval/vectors", "sets/news-christian-forsale/"
+	rng := seed.Rand(1, "power")
+	load := func(name string) [][]float32 { return public(t, rng, name) }
 	for _, kind := range []struct {
 		name  string
 		pairs [][2]string
