@@ -105,11 +105,12 @@ func coarsen() {
 	returnIntegers(folded(sum, build.VPADDD))
 }
 
+// steps is how many times a product takes four bytes of a chunk.
+const steps = chunk / 4
+
 // coarseProduct generates an upper bound on the product in fixed point, from that of bytes. Each chunk of b begins with
-// the first values of its 16-bit sums, which are widened at its end, and added up in c. Rows holds a step, a margin and a
-// unit for each row, and lanes holds a panel's steps, then its margins, and then its units.
+// the first values of its 16-bit sums, which are widened at its end, and added up in c.
 func (t block) coarseProduct() {
-	const steps = chunk / 4
 	function("coarseProduct"+t.name, "func(chunks int, a *uint8, down int, b *int8, rows, lanes, c *float32)")
 	chunks, b, c := integer("chunks"), integer("b"), integer("c")
 	entry, triples := t.entries()
@@ -125,7 +126,7 @@ func (t block) coarseProduct() {
 			build.VMOVAPS(first[slot%2], sums[slot])
 		}
 		for k := range steps {
-			t.step(entry, at(b, (1+k)*2*t.width), k, func(left, right reg.VecVirtual, slot int) {
+			t.step(entry, t.pair(at(b, (1+k)*2*t.width)), k, func(left, right reg.VecVirtual, slot int) {
 				pairs := t.vector()
 				build.VPMADDUBSW(right, left, pairs)
 				build.VPADDW(pairs, sums[slot], sums[slot])
@@ -140,6 +141,33 @@ func (t block) coarseProduct() {
 		advance(chunk, triples...)
 		advance((1+steps)*2*t.width, b)
 	})
+	t.bounds(c, func(slot int) operand.Op { return total(slot) })
+}
+
+// coarseProductVNNI is coarseProduct for a whole panel, whose halves are b and upper. Its sums have 32 bits throughout, and begin with the offsets.
+func (t block) coarseProductVNNI() {
+	function("coarseProductVNNI", "func(chunks int, a *uint8, down int, b, upper *int8, offsets *int32, rows, lanes, c *float32)")
+	b, upper, offsets, sums := integer("b"), integer("upper"), integer("offsets"), make([]reg.VecVirtual, 2*t.rows)
+	entry, triples := t.entries()
+	for slot := range sums {
+		sums[slot] = t.vector()
+		build.VMOVUPS(at(offsets, slot%2*t.width), sums[slot])
+	}
+	loop("next", integer("chunks"), 1, func() {
+		for k := range steps {
+			t.step(entry, [2]operand.Mem{at(b, (1+k)*t.width), at(upper, (1+k)*t.width)}, k, func(left, right reg.VecVirtual, slot int) {
+				build.VPDPBUSD(right, left, sums[slot])
+			})
+		}
+		advance(chunk, triples...)
+		advance((1+steps)*t.width, b, upper)
+	})
+	t.bounds(integer("c"), func(slot int) operand.Op { return sums[slot] })
+}
+
+// bounds scales the totals of a product of bytes, and writes them to c. Rows holds a step, a margin and
+// a unit for each row, and lanes holds a panel's steps, then its margins, and then its units.
+func (t block) bounds(c reg.Register, total func(slot int) operand.Op) {
 	rows, lanes := integer("rows"), integer("lanes")
 	for i := range t.rows {
 		step, margin, unit := t.vector(), t.vector(), t.vector()
@@ -155,7 +183,7 @@ func (t block) coarseProduct() {
 			build.VADDPS(margin, v, v)
 			build.VMULPS(at(lanes, 2*panelBytes+j*t.width), v, v)
 			build.VMULPS(unit, v, v)
-			build.VMOVUPS(v, total(2*i+j))
+			build.VMOVUPS(v, at(c, i*panelBytes+j*t.width))
 		}
 	}
 	leave()

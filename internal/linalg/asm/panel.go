@@ -14,9 +14,15 @@ func panelKernels() {
 	narrow, wide := block{"AVX2", 6, 32, ymm}, block{"AVX512", 12, 64, zmm}
 	for _, b := range []block{narrow, wide} {
 		b.product()
-		b.fixedProduct()
+		b.fixedProduct(b.name, func(left, right, sum reg.VecVirtual) {
+			pairs := b.vector()
+			build.VPMADDWD(right, left, pairs)
+			build.VPADDD(pairs, sum, sum)
+		})
 	}
+	wide.fixedProduct("VNNI", func(left, right, sum reg.VecVirtual) { build.VPDPWSSD(right, left, sum) })
 	narrow.coarseProduct()
+	wide.coarseProductVNNI()
 	nearest()
 	agreeAVX2()
 	agreeAVX512()

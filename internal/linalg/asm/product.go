@@ -34,11 +34,14 @@ func (t block) entries() (entry func(i, k int) operand.Mem, triples []reg.Regist
 	}, triples
 }
 
+// pair returns the places of two vectors that lie side by side.
+func (t block) pair(b operand.Mem) [2]operand.Mem { return [2]operand.Mem{b, b.Offset(t.width)} }
+
 // step calls add for the k-th 32 bits of each row and each vector of b, with the number of their sum.
-func (t block) step(entry func(i, k int) operand.Mem, b operand.Mem, k int, add func(left, right reg.VecVirtual, slot int)) {
+func (t block) step(entry func(i, k int) operand.Mem, b [2]operand.Mem, k int, add func(left, right reg.VecVirtual, slot int)) {
 	right := [2]reg.VecVirtual{t.vector(), t.vector()}
 	for j := range right {
-		build.VMOVUPS(b.Offset(j*t.width), right[j])
+		build.VMOVUPS(b[j], right[j])
 	}
 	for i := range t.rows {
 		left := t.vector()
@@ -57,7 +60,7 @@ func (t block) sums(add func(left, right, sum reg.VecVirtual)) []reg.VecVirtual 
 	steps := func(count int) func() {
 		return func() {
 			for k := range count {
-				t.step(entry, at(b, k*panelBytes), k, func(left, right reg.VecVirtual, slot int) { add(left, right, sums[slot]) })
+				t.step(entry, t.pair(at(b, k*panelBytes)), k, func(left, right reg.VecVirtual, slot int) { add(left, right, sums[slot]) })
 			}
 			advance(4*count, triples...)
 			advance(panelBytes*count, b)
@@ -83,13 +86,9 @@ func (t block) product() {
 }
 
 // fixedProduct generates the product of pairs of 16-bit integers, times the unit of each row and lane.
-func (t block) fixedProduct() {
-	function("fixedProduct"+t.name, "func(depth int, a *int16, down int, b *int16, rowUnits, laneUnits, c *float32)")
-	sums := t.sums(func(left, right, sum reg.VecVirtual) {
-		pairs := t.vector()
-		build.VPMADDWD(right, left, pairs)
-		build.VPADDD(pairs, sum, sum)
-	})
+func (t block) fixedProduct(name string, add func(left, right, sum reg.VecVirtual)) {
+	function("fixedProduct"+name, "func(depth int, a *int16, down int, b *int16, rowUnits, laneUnits, c *float32)")
+	sums := t.sums(add)
 	rowUnits, laneUnits, c := integer("rowUnits"), integer("laneUnits"), integer("c")
 	for i := range t.rows {
 		unit := t.vector()

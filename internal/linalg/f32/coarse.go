@@ -2,20 +2,20 @@ package f32
 
 import "math"
 
-// A product of bytes is summed in 16 bits over a group of values: the even or the odd pairs of a chunk.
+// Under AVX2, a product of bytes is summed in 16 bits over a group of values: the even or the odd pairs of a chunk.
 const chunk, group = 64, 32
 
 // A byteRange limits the magnitude of a code, and the norm of a group of them.
 type byteRange struct{ largest, norm float64 }
 
-// Two products of an unsigned byte and a lane's code fit in 16 bits and, by Cauchy–Schwarz, so does the product of two groups.
-var rowRange, laneRange = byteRange{127, 240}, byteRange{64, 136}
+// anyBytes serves where the sums have 32 bits.
+var anyBytes = byteRange{127, math.Inf(1)}
 
 // CoarsePays reports whether this processor bounds a product of so many columns in much less time than it computes one.
 func CoarsePays(cols int) bool { return hasAVX2 && cols >= 2*chunk }
 
 // Coarse holds the rows of a [Fixed] rounded further, to bytes. AVX2 multiplies twice as many of
-// them at a time, which bounds a product from above to about 3% of the product of the two norms.
+// them at a time, which bounds a product from above to 2% or 3% of the product of the two norms.
 type Coarse struct {
 	rows, chunks, stride int
 	// codes have 128 added.
@@ -34,7 +34,7 @@ func NewCoarse(rows, cols int) *Coarse {
 }
 
 // Set rounds the rows of f.
-func (c *Coarse) Set(f Fixed) { c.set(f, rowRange) }
+func (c *Coarse) Set(f Fixed) { c.set(f, fastest.rowRange) }
 
 func (c *Coarse) set(f Fixed, limit byteRange) {
 	c.rows = f.Rows
@@ -54,6 +54,8 @@ func (c *Coarse) set(f Fixed, limit byteRange) {
 // Each chunk begins with the 16-bit sums that cancel the 128 in the codes of a row.
 type CoarsePanel struct {
 	halves [2][]int8
+	// offsets cancel it in sums of 32 bits, for all the chunks at once.
+	offsets [Lanes]int32
 	// scales holds the step of each lane, then the margin of each, and then the unit.
 	scales [3 * Lanes]float32
 }
@@ -70,9 +72,11 @@ func (p *CoarsePanel) lane(j, at int) []int8 {
 func place(k int) int { return (1+k/4)*4*halfLanes + k%4 }
 
 // PackCoarse returns the rows as panels.
-func (f Fixed) PackCoarse() []CoarsePanel {
+func (f Fixed) PackCoarse() []CoarsePanel { return f.packCoarse(fastest.laneRange) }
+
+func (f Fixed) packCoarse(limit byteRange) []CoarsePanel {
 	c, panels := NewCoarse(f.Rows, f.Cols), make([]CoarsePanel, roundUp(f.Rows, Lanes)/Lanes)
-	c.set(f, laneRange)
+	c.set(f, limit)
 	for i, s := range c.scales[:f.Rows] {
 		p, lane := &panels[i/Lanes], i%Lanes
 		if lane == 0 {
@@ -85,6 +89,7 @@ func (f Fixed) PackCoarse() []CoarsePanel {
 			for k, code := range c.codes[i*c.stride+at*chunk:][:chunk] {
 				values[place(k)] = int8(code - 128)
 				sums[k/2%2] -= 128 * (int16(code) - 128)
+				p.offsets[lane] -= 128 * (int32(code) - 128)
 			}
 			copy(values, []int8{int8(sums[0]), int8(sums[0] >> 8), int8(sums[1]), int8(sums[1] >> 8)})
 		}
@@ -98,14 +103,12 @@ func (p *CoarsePanel) Mul(dst []float32, c *Coarse) { fastest.mulCoarse(p, dst, 
 func coarsePortable(p *CoarsePanel, dst []float32, c *Coarse) {
 	for i, s := range c.scales[:c.rows] {
 		for lane := range Lanes {
-			total := int32(0)
+			total := p.offsets[lane]
 			for at := range c.chunks {
 				values := p.lane(lane, at)
-				sums := [2]int16{int16(uint8(values[0])) | int16(values[1])<<8, int16(uint8(values[2])) | int16(values[3])<<8}
 				for k, code := range c.codes[i*c.stride+at*chunk:][:chunk] {
-					sums[k/2%2] += int16(code) * int16(values[place(k)])
+					total += int32(code) * int32(values[place(k)])
 				}
-				total += int32(sums[0]) + int32(sums[1])
 			}
 			product := float32(float32(total) * p.scales[lane] * s.step) // the conversion forbids a fused step
 			dst[i*Lanes+lane] = (product + p.scales[Lanes+lane] + s.margin) * p.scales[2*Lanes+lane] * s.unit

@@ -31,9 +31,9 @@ func TestEveryKernelBoundsTheProductFromBytes(t *testing.T) {
 		for _, shape := range shapes {
 			m, q := extreme(gaussian(1, extremes+shape[0], shape[1])), extreme(gaussian(2, Lanes-1, shape[1]))
 			rows, lanes, coarse := fixedOf(m), fixedOf(q), NewCoarse(m.Rows, m.Cols)
-			coarse.Set(rows)
+			coarse.set(rows, k.rowRange)
 			products := make([]float32, roundUp(m.Rows, TileRows)*Lanes)
-			bounds, want, panel := slices.Clone(products), slices.Clone(products), &lanes.PackCoarse()[0]
+			bounds, want, panel := slices.Clone(products), slices.Clone(products), &lanes.packCoarse(k.laneRange)[0]
 			k.mulFixed(&lanes.Pack()[0], products, rows)
 			k.mulCoarse(panel, bounds, coarse)
 			coarsePortable(panel, want, coarse)

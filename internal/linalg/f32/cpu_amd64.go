@@ -15,6 +15,7 @@ func available() []kernel {
 		name: "AVX2", tile: tileBy(productAVX2), fixed: fixedBy(fixedProductAVX2), rows: 6, lanes: 16,
 		agree: agreeBy(agreeAVX2), reach: reachVector, nearest: nearestVector,
 		fixedDot: fixedDotVector, extent: extentVector, coarsen: coarsenVector, mulCoarse: coarseVector,
+		rowRange: shortRows, laneRange: shortLanes,
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512BW {
 		return []kernel{narrow, portable}
@@ -24,7 +25,13 @@ func available() []kernel {
 	if cpu.X86.HasAVX512VPOPCNTDQ {
 		wide.agree = agreeBy(agreeAVX512)
 	}
-	return []kernel{wide, narrow, portable}
+	if !cpu.X86.HasAVX512VNNI {
+		return []kernel{wide, narrow, portable}
+	}
+	fused := wide
+	fused.name, fused.fixed, fused.mulCoarse = "AVX-512 VNNI", fixedBy(fixedProductVNNI), coarseVNNI
+	fused.rowRange, fused.laneRange = anyBytes, anyBytes
+	return []kernel{fused, wide, narrow, portable}
 }
 
 func tileBy(tile func(int, *float32, int, *float32, *float32, int)) func(int, []float32, int, []float32, []float32, int) {
@@ -62,6 +69,9 @@ func coarsenVector(dst []uint8, x []int16, step int) int32 {
 	return coarsenAVX2(len(x), step, 1<<15/step, &x[0], &dst[:len(x)][0])
 }
 
+// AVX2 sums in 16 bits. Two products of an unsigned byte and a lane's code fit in those and, by Cauchy–Schwarz, so does the product of two groups.
+var shortRows, shortLanes = byteRange{127, 240}, byteRange{64, 136}
+
 func coarseVector(p *CoarsePanel, dst []float32, c *Coarse) {
 	const rows = 6
 	for j := 0; j < Lanes; j += halfLanes {
@@ -70,5 +80,13 @@ func coarseVector(p *CoarsePanel, dst []float32, c *Coarse) {
 			a, scales, products := c.codes[i*c.stride:][:rows*c.stride], c.scales[i:][:rows], dst[i*Lanes:][:rows*Lanes]
 			coarseProductAVX2(c.chunks, &a[0], c.stride/4, &values[0], &scales[0].step, &p.scales[j], &products[j])
 		}
+	}
+}
+
+func coarseVNNI(p *CoarsePanel, dst []float32, c *Coarse) {
+	lower, upper := p.halves[0][:c.chunks*chunkBytes], p.halves[1][:c.chunks*chunkBytes]
+	for i := 0; i < c.rows; i += TileRows {
+		a, scales, products := c.codes[i*c.stride:][:TileRows*c.stride], c.scales[i:][:TileRows], dst[i*Lanes:][:TileRows*Lanes]
+		coarseProductVNNI(c.chunks, &a[0], c.stride/4, &lower[0], &upper[0], &p.offsets[0], &scales[0].step, &p.scales[0], &products[0])
 	}
 }

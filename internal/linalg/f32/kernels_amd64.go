@@ -17,7 +17,13 @@ func productAVX512(depth int, a *float32, down int, b *float32, c *float32, stri
 func fixedProductAVX512(depth int, a *int16, down int, b *int16, rowUnits *float32, laneUnits *float32, c *float32)
 
 //go:noescape
+func fixedProductVNNI(depth int, a *int16, down int, b *int16, rowUnits *float32, laneUnits *float32, c *float32)
+
+//go:noescape
 func coarseProductAVX2(chunks int, a *uint8, down int, b *int8, rows *float32, lanes *float32, c *float32)
+
+//go:noescape
+func coarseProductVNNI(chunks int, a *uint8, down int, b *int8, upper *int8, offsets *int32, rows *float32, lanes *float32, c *float32)
 
 //go:noescape
 func nearestAVX2(count int, depth int, centroids *float32, panel *float32, best *int32)

@@ -70,6 +70,8 @@ type kernel struct {
 	extent      func(x []int16) (largest, square int32)
 	coarsen     func(dst []uint8, x []int16, step int) (square int32)
 	mulCoarse   func(p *CoarsePanel, dst []float32, c *Coarse)
+	// rowRange and laneRange limit the codes that mulCoarse takes.
+	rowRange, laneRange byteRange
 }
 
 var fastest = available()[0]
@@ -88,6 +90,7 @@ var portable = kernel{
 	name: "portable", tile: tilePortable, fixed: fixedPortable, rows: 2, lanes: 4,
 	agree: agreePortable, reach: reachPortable, nearest: nearestPortable,
 	fixedDot: fixedDotPortable, extent: extentPortable, coarsen: coarsenPortable, mulCoarse: coarsePortable,
+	rowRange: anyBytes, laneRange: anyBytes,
 }
 
 func tilePortable(depth int, a []float32, down int, b, c []float32, stride int) {
