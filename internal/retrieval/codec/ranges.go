@@ -47,7 +47,7 @@ func (p *Plan) Observe(r Ranges, stages []int, v Views) {
 	}
 	for i, s := range p.Stages[:slices.Max(stages)+1] {
 		if s.is(reduces) && s.Learned {
-			p.encode(v, i)
+			p.EncodeStage(v, i)
 		}
 	}
 	for _, stage := range stages {

@@ -88,17 +88,19 @@ func (p *Plan) newView(stage, rows int) View {
 
 // Encode fills every view from the rows of the first, which are of unit norm under [Cosine].
 func (p *Plan) Encode(v Views) {
-	v[0].setExactBias(p.Metric)
-	for stage := 1; stage < len(p.Stages); stage++ {
-		p.encode(v, stage)
+	for stage := range p.Stages {
+		p.EncodeStage(v, stage)
 	}
 }
 
-// encode fills one view from those before it.
-func (p *Plan) encode(v Views, stage int) {
-	if s := p.Stages[stage]; s.Wider > 0 {
+// EncodeStage fills one view from those before it.
+func (p *Plan) EncodeStage(v Views, stage int) {
+	switch s := p.Stages[stage]; {
+	case stage == 0:
+		v[0].setExactBias(p.Metric)
+	case s.Wider > 0:
 		new(truncation).rows(&v[stage], &View{Rows: v[s.Wider].components}, p.Metric)
-	} else {
+	default:
 		s.Coder.rows(&v[stage], &v[s.Parent], p.Metric)
 	}
 }

@@ -84,9 +84,10 @@ func (s *searcher) newWorker(rows int) *worker {
 
 func (w *worker) search(b *block) {
 	w.block, w.rows[0].Rows, w.masks = b, b.rows, w.masks[:b.rows.Rows]
-	w.plan.Encode(w.rows)
-	for _, stage := range w.stages {
-		w.sieves[stage].load(&w.rows[stage], &w.rows[w.plan.Stages[stage].Parent], w.packed[stage].centre, w.queries[stage].Short)
+	for stage, s := range w.plan.Stages { // a view is loaded while it is still in the cache
+		if w.plan.EncodeStage(w.rows, stage); slices.Contains(w.stages, stage) {
+			w.sieves[stage].load(&w.rows[stage], &w.rows[s.Parent], w.packed[stage].centre, w.queries[stage].Short)
+		}
 	}
 	for panel := range w.gates[b.fold] {
 		for _, stage := range w.stages {
