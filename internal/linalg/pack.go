@@ -46,8 +46,8 @@ func packColumns(dst []float64, v view, width int) {
 	}
 }
 
-// FillPanel sets the first lanes of a panel to the rows of m.
-func FillPanel(panel f32.Panel, m f32.Matrix) {
+// fillPanel sets the first lanes of a panel to the rows of m.
+func fillPanel(panel f32.Panel, m f32.Matrix) {
 	panel = panel[:m.Cols*f32.Lanes]
 	for i := 0; i < m.Rows; {
 		count, done := 1, 0 // rows, and columns of them

@@ -60,7 +60,7 @@ func (s *singleFactor) at(i, j int) *float32 { return &s.gram[j/f32.Lanes][i*f32
 func (s *singleFactor) factor() bool {
 	r, m := s.rows.Rows, s.rows.Cols
 	eachPanel(r, m, r*r*m/2, func(first, end int, panel f32.Panel) {
-		FillPanel(panel, part(s.rows, first, end, m))
+		fillPanel(panel, part(s.rows, first, end, m))
 		above := min(r, (end+f32.TileRows-1)/f32.TileRows*f32.TileRows)
 		panel.Mul(s.gram[first/f32.Lanes], f32.Lanes, part(s.rows, 0, above, m))
 	})

@@ -77,7 +77,7 @@ func TestFillPanelIsPack(t *testing.T) {
 			m.Data[i] = float32(i)
 		}
 		got := make(f32.Panel, m.Cols*f32.Lanes)
-		if FillPanel(got, m); !slices.Equal(got, f32.Pack(m)[0]) {
+		if fillPanel(got, m); !slices.Equal(got, f32.Pack(m)[0]) {
 			t.Fatal("the panels differ")
 		}
 	})

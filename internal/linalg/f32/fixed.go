@@ -73,8 +73,8 @@ func (f Fixed) Pack() []FixedPanel {
 			p.values = make([]int16, roundUp(f.Cols, 2)*Lanes)
 		}
 		p.units[lane] = f.units[i]
-		for k, x := range f.values[i*f.stride:][:f.Cols] {
-			p.values[(k/2*Lanes+lane)*2+k%2] = x
+		for row, k := f.row(i), 0; k < f.Cols; k += 2 {
+			*(*[2]int16)(p.values[k*Lanes+2*lane:]) = [2]int16(row[k:])
 		}
 	}
 	return panels

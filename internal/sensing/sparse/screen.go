@@ -8,64 +8,63 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"example.com/embedverify/internal/linalg"
 	"example.com/embedverify/internal/linalg/f32"
 )
 
-// A rounding is the columns in float32, in a unit that makes the longest 1.
+// A rounding is the columns in fixed point, in a unit that makes the longest 1.
 type rounding struct {
 	exact  *mat.Dense
-	panels []f32.Panel
+	panels []f32.FixedPanel
 	unit   float64
-	// doubt bounds the error of a product with a rounded unit vector: 2⁻²⁴ for each
-	// of d + 1 steps of the sum, each operand and the comparison, and as much again to spare.
+	// doubt bounds the error of a product with a rounded unit vector: that of fixed
+	// point, 2⁻²⁴ for each operand and the comparison, and more than as much again to spare.
 	doubt float32
 }
 
 func round(columns *mat.Dense) *rounding {
 	v, d := columns.Dims()
-	r := &rounding{exact: columns, unit: 0x1p-1000, doubt: float32(d+4) * 0x1p-23}
+	r := &rounding{exact: columns, unit: 0x1p-1000, doubt: float32(f32.FixedError(d) + 0x1p-21)}
 	for j := range v {
 		r.unit = max(r.unit, length(columns.RawRowView(j)))
 	}
-	all := make(f32.Panel, (v+f32.Lanes-1)/f32.Lanes*f32.Lanes*d)
-	linalg.UseLargePages(all)
-	r.panels = slices.Collect(slices.Chunk(all, f32.Lanes*d))
-	lanes := f32.New(f32.Lanes, d)
-	for p, panel := range r.panels {
-		lanes.Rows = min(f32.Lanes, v-p*f32.Lanes)
+	lanes, narrow := f32.NewFixed(f32.Lanes, d), make([]float32, d)
+	for first := 0; first < v; first += f32.Lanes {
+		lanes.Rows = min(f32.Lanes, v-first)
 		for j := range lanes.Rows {
-			f32.Narrow(lanes.Row(j), columns.RawRowView(p*f32.Lanes+j), 1/r.unit)
+			f32.Narrow(narrow, columns.RawRowView(first+j), 1/r.unit)
+			lanes.Set(j, narrow)
 		}
-		linalg.FillPanel(panel, lanes)
+		r.panels = append(r.panels, lanes.Pack()...)
 	}
 	return r
 }
 
-// stripe is how many panels are correlated at a time, to stay in the cache.
-const stripe = 22 // which is even
+// stripe is how many panels go by before the floors are raised.
+const stripe = 16
 
-// A screen answers a batch of queries. A pass in float32, at twice the speed,
-// rules out the columns that cannot be in an answer whatever their rounding
-// error. The rest are worked out in float64, so the answers are exact.
+// A screen answers a batch of queries. A pass in 16-bit integers, at several times
+// the speed, rules out the columns that cannot be in an answer whatever their
+// rounding error. The rest are worked out in float64, so the answers are exact.
 type screen struct {
 	*rounding
-	lists      []shortlist
-	ys, scores f32.Matrix
-	plain      f32.Bound // which adds nothing to a score
-	// A score is wanted if it reaches high or is below low. The masks have a bit for each score.
-	high, low       [f32.Lanes]float32
-	above, notBelow [stripe]uint32
+	lists          []shortlist
+	ys             f32.Fixed
+	narrow, scores []float32
+	// A query wants a score that is not negative once rise is added, or is negative once fall is.
+	rise, fall, zeros []float32
+	// The masks have a bit for each score.
+	above, notBelow []uint32
 	pricer
 	found []candidate
 }
 
 func newScreen(r *rounding, size int) *screen {
 	_, d := r.exact.Dims()
-	zeros := make([]float32, stripe)
 	return &screen{
-		rounding: r, lists: make([]shortlist, size), ys: f32.New(size, d), scores: f32.New(size, stripe*f32.Lanes),
-		plain: f32.Bound{Bias: zeros, Slack: zeros, Weight: new([f32.Lanes]float32)},
+		rounding: r, lists: make([]shortlist, size), ys: f32.NewFixed(size, d),
+		narrow: make([]float32, d), scores: make([]float32, (size+f32.TileRows)*f32.Lanes),
+		rise: make([]float32, size), fall: make([]float32, size), zeros: make([]float32, size),
+		above: make([]uint32, size), notBelow: make([]uint32, size),
 	}
 }
 
@@ -75,47 +74,47 @@ func (s *screen) pass(queries []query) {
 	for i, q := range queries {
 		size := floats.Norm(q.y, 2)
 		s.lists[i].reset(q, float32(q.floor/size/s.unit))
-		f32.Narrow(s.ys.Row(i), q.y, 1/size)
+		f32.Narrow(s.narrow, q.y, 1/size)
 		if !(size > 0 && size < math.Inf(1)) { // nothing is correlated with y
 			s.lists[i].asked = 2
-			clear(s.ys.Row(i))
+			clear(s.narrow)
 		}
+		s.ys.Set(i, s.narrow)
 	}
-	columns, _ := s.exact.Dims()
-	for from := 0; from < len(s.panels); from += stripe {
-		f32.Project(s.scores, s.ys, s.panels[from:min(len(s.panels), from+stripe)])
-		first := from * f32.Lanes
-		for i := range queries {
-			s.scan(&s.lists[i], first, s.scores.Row(i)[:min(s.scores.Cols, columns-first)])
+	for p := range s.panels {
+		if p%stripe == 0 {
+			s.raiseFloors()
+		}
+		s.panels[p].Mul(s.scores, s.ys)
+		s.scan(p * f32.Lanes)
+	}
+}
+
+func (s *screen) raiseFloors() {
+	for i := range s.ys.Rows {
+		least := s.lists[i].floor() - 2*s.doubt
+		if s.rise[i], s.fall[i] = -least, least; s.lists[i].nonNegative {
+			s.fall[i] = float32(math.Inf(1))
 		}
 	}
 }
 
-// scan adds to a list those of a stripe's scores that reach its floor, less rounding.
-func (s *screen) scan(list *shortlist, first int, scores []float32) {
-	above, notBelow, high, low := &s.above, &s.notBelow, &s.high, &s.low
-	least := list.floor() - 2*s.doubt
-	for j := range high {
-		high[j], low[j] = least, -least
-	}
-	panels := (len(scores) + f32.Lanes - 1) / f32.Lanes
-	s.plain.Reach(above[:panels], scores, high)
-	if !list.nonNegative {
-		s.plain.Reach(notBelow[:panels], scores, low)
-		for p, mask := range notBelow {
-			above[p] |= ^mask
-		}
-	}
-	for p := 0; p < panels; p += 2 { // two masks at once halve the branches that cannot be foreseen
-		for mask := uint64(above[p]) | uint64(above[p+1])<<f32.Lanes; mask != 0; mask &= mask - 1 {
-			j := p*f32.Lanes + bits.TrailingZeros64(mask)
-			if j >= len(scores) {
-				return
-			}
-			list.add(first+j, scores[j])
+// scan adds to each list those of a panel's scores that reach its floor, less rounding.
+func (s *screen) scan(first int) {
+	columns, _ := s.exact.Dims()
+	above, used := s.above[:s.ys.Rows], uint32(1<<min(f32.Lanes, columns-first)-1)
+	f32.Bound{Bias: s.rise, Slack: s.zeros, Weight: &noLanes}.Reach(above, s.scores, &noLanes)
+	f32.Bound{Bias: s.fall, Slack: s.zeros, Weight: &noLanes}.Reach(s.notBelow[:s.ys.Rows], s.scores, &noLanes)
+	for i, mask := range above {
+		for mask = (mask | ^s.notBelow[i]) & used; mask != 0; mask &= mask - 1 {
+			lane := bits.TrailingZeros32(mask)
+			s.lists[i].add(first+lane, s.scores[i*f32.Lanes+lane])
 		}
 	}
 }
+
+// noLanes is 0 in every lane.
+var noLanes [f32.Lanes]float32
 
 // answer returns the answer to a query of the last pass. It is valid until the next call.
 func (s *screen) answer(i int) []candidate {

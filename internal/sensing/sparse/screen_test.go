@@ -12,15 +12,16 @@ import (
 	"example.com/embedverify/internal/stats/seed"
 )
 
-// The columns are near-copies of a few, which float32 cannot tell apart or ranks wrongly.
+// The columns are near-copies of a few, which fixed point cannot tell apart or ranks wrongly.
 func TestScreenMissesNoColumnThatFloat64WouldChoose(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		v, d := rapid.IntRange(1, 1500).Draw(t, "columns"), rapid.IntRange(1, 40).Draw(t, "d")
 		rng := seed.Rand(rapid.Uint64().Draw(t, "seed"), "screen")
 		columns, kinds := generators.GaussianVectors(rng, v, d), generators.GaussianVectors(rng, rapid.IntRange(1, 200).Draw(t, "kinds"), d)
 		scale := rapid.SampledFrom([]float64{1, 1e-60, 1e60}).Draw(t, "scale")
+		apart := rapid.SampledFrom([]float64{1e-7, 1e-4}).Draw(t, "apart")
 		for j := range v {
-			floats.Scale(1e-7*scale, columns.RawRowView(j))
+			floats.Scale(apart*scale, columns.RawRowView(j))
 			floats.AddScaled(columns.RawRowView(j), scale, kinds.RawRowView(rng.IntN(kinds.RawMatrix().Rows)))
 		}
 		queries := make([]query, rapid.IntRange(1, 14).Draw(t, "queries"))
