@@ -32,12 +32,15 @@ type batch struct {
 	empty, long, cut, alien []int
 	// foreign lists the rows that, taken together, are from another model.
 	foreign []int
+	mixed   mixture
 	// copies gives the row that each copy repeats.
 	copies map[int]int
 	// same and changed are the rows whose texts were embedded before.
 	same, changed []movement.Known
 	// unseen says why the rows could not be set against the others.
 	unseen string
+	// doubt says why rows of another model would not have shown, though the other signs were looked for.
+	doubt string
 }
 
 var tonight = &check.Shared[*batch]{Compute: func(ctx context.Context, p *check.Pass) (*batch, error) {

@@ -14,7 +14,7 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID: "drift/new-rows", Needs: check.NeedsIDs, Unit: check.Share, Tolerance: 0.10,
+	ID: "drift/new-rows", Needs: check.NeedsIDs, Unit: check.Share, Tolerance: 0.10, Method: 1,
 	Gate: check.Gate{Topic: check.Soundness, SameModel: true, Error: check.Rule{Absolute: true}},
 	Doc: check.Doc{
 		Claim: "The new and edited rows could come from the pipeline that gave the others.",
@@ -22,7 +22,8 @@ var _ = check.Register(check.Check{
 			"the largest or a third of the smallest, or is 1 where theirs are not; if it ends in zeros that they fill; if it repeats another row, and such rows " +
 			"are far more than the corpus usually has; if its text was embedded before, to another vector; or if it is no closer to any of them than a random " +
 			"vector is. The last is tested, by reading the input again, only if many projections lie outside the others' cone, and counts only if it holds " +
-			"for most of those. Where the cone is faint or absent, 20 or more new rows are scored together against the others, as search/queries scores queries. " +
+			"for most of those. Where the cone is faint or absent, 20 or more new rows are scored together against the others, as search/queries scores queries; " +
+			"and from 5 to 400 are scored one by one, as in its case \"mixed\", with earlier rows held out to show how sound ones do. Where that cannot tell, a warning says so. " +
 			"A row or two are no pattern, so the share is taken of 25 rows at the least.",
 		Tolerance: "10%: a night's rows come from one run, so a wrong model or a missed step spoils most of them; a new subject in a public set gives none. " +
 			"No tolerance allows a row that is not finite, a zero row in a corpus that had none, or a change in most of the vectors whose texts are known.",
@@ -56,8 +57,26 @@ func checkNewRows(ctx context.Context, p *check.Pass) error {
 	} else if b.unseen != "" && f.Low <= p.Tolerance {
 		return check.Inapplicable("the new rows could not be set against the others, since " + b.unseen)
 	}
+	if mixed := b.mixed.share; mixed.Value > p.Tolerance && f.Low <= p.Tolerance && !f.Certain {
+		e := mixed.Max(stats.Estimate{Value: f.Error, Low: f.Low, High: f.High})
+		f.Error, f.Low, f.High, f.Measured, f.Rows = e.Value, e.Low, e.High, &e.Value, 0
+		f.Note, f.Advice = "of the new or edited rows, "+b.mixed.seen, "some may be from another model"
+		p.Report(f)
+		return nil
+	} else if mixed.High > p.Tolerance {
+		warnUnjudged(p, f, b.mixed.seen+", but here sound ones may not either")
+	} else if b.doubt != "" && float64(b.size()) > p.Tolerance*fewestInBatch {
+		warnUnjudged(p, f, b.doubt)
+	}
 	reportShare(p, f)
 	return nil
+}
+
+// warnUnjudged keeps a finding that does not fail from standing for more than was judged.
+func warnUnjudged(p *check.Pass, f check.Finding, why string) {
+	if f.Low <= p.Tolerance && !f.Certain {
+		p.Warn("drift/new-rows cannot tell whether some of the new rows are from another model: " + why)
+	}
 }
 
 // share returns some rows' share of the batch. A sampled baseline knows only some rows to be new: those
@@ -93,6 +112,7 @@ func blameNewRows(ctx context.Context, p *check.Pass, d *diagnose.Diagnosis) err
 			What: "the rows are new or edited, and vary in directions that have nothing to do with those of the earlier rows",
 		}.AmongMatched(b.Matching))
 		b.blameNorms(d)
+		d.Add(b.mixed.finding.AmongMatched(b.Matching))
 	}
 	b.blameChanged(d)
 	return nil

@@ -66,15 +66,16 @@ func directionsOf(m f32.Matrix) [][]float32 {
 	return units
 }
 
-// distinct draws as many queries as are scored. A repeated one is no new evidence.
+// distinct draws as many queries as are scored.
 func distinct(units [][]float32, rng *rand.Rand) (drawn [][]float32) {
+	var shuffled [][]float32
 	for _, i := range rng.Perm(len(units)) {
-		same := func(other []float32) bool { return f32.FastSquaredDistance(other, units[i]) < rounding*rounding }
-		if units[i] != nil && !slices.ContainsFunc(drawn, same) {
-			if drawn = append(drawn, units[i]); len(drawn) == queryfit.MaxQueries {
-				break
-			}
+		if units[i] != nil {
+			shuffled = append(shuffled, units[i])
 		}
+	}
+	for _, k := range queryfit.Distinct(shuffled) {
+		drawn = append(drawn, shuffled[k])
 	}
 	return drawn
 }

@@ -15,8 +15,6 @@ import (
 const (
 	// mostZero is the share of the queries that may have no known word, as in health/zero-rows.
 	mostZero = 0.01
-	// rounding is how far apart two copies of a unit vector may be: bfloat16 moves each by about 0.002.
-	rounding = 0.01
 	// mostDead is the share of the dimensions that the queries may leave unused, of those that the corpus always uses.
 	mostDead = 0.05
 )
@@ -53,7 +51,7 @@ func faultsOf(q *search.Named, rows [][]float32) (causes []check.Cause) {
 // commonest counts the copies of the vector that most of the rows hold, if there is one. It is Boyer and Moore's vote.
 func commonest(units [][]float32) (copies int) {
 	var leader []float32
-	same := func(x []float32) bool { return f32.FastSquaredDistance(x, leader) < rounding*rounding }
+	same := func(x []float32) bool { return f32.FastSquaredDistance(x, leader) < queryfit.Rounding*queryfit.Rounding }
 	lead := 0
 	for _, x := range units {
 		switch {

@@ -40,6 +40,8 @@ type Mixture struct {
 	Foreign stats.Estimate
 	// Suspects lists the vectors that do about as well as a random direction.
 	Suspects []int
+	// Likely also lists those that are nearer to that than to a sound vector. If some are foreign, it has nearly all of them.
+	Likely []int
 }
 
 // A Batch holds from [MinQueries] to [MaxQueries] distinct vectors of unit norm.
@@ -95,6 +97,7 @@ func Unmix(rows [][]float32, b Batch, from uint64) (m Mixture, err error) {
 	if err := e.clearNoise(b.Vectors, m.Suspects); err != nil {
 		return m, err
 	}
+	m.Likely = under(e.best, max(line, min(level/2, line+margin)))
 	sound, foreign := distuv.Normal{Mu: expected, Sigma: subjectSpread}.CDF(line), s.chanceUnder(line)
 	if level >= clearLevel {
 		sound = min(sound, trailing(e.best, line, foreign))
