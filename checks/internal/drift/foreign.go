@@ -112,7 +112,7 @@ func (b *batch) mixtureOf(m queryfit.Mixture, scored []int, rows [][]float64) mi
 	low := float64(n) * stats.SampledShare(int(m.Foreign.Low), n, all).Low
 	x := mixture{
 		share: stats.Estimate{Value: each * m.Foreign.Value, Low: each * min(low, m.Foreign.Value), High: each * m.Foreign.High}.Clip(0, 1),
-		seen:  fmt.Sprintf("%d of the %d that were scored fit the earlier rows no better than a random direction", len(m.Suspects), n),
+		seen:  fmt.Sprintf("%d of the %d that were scored fit the earlier rows no better than a random direction", m.Poor, n),
 	}
 	if len(m.Suspects) < fewestOdd {
 		x.share.Value, x.share.Low = 0, 0

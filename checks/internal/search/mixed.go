@@ -31,14 +31,14 @@ func checkMixture(p *check.Pass, rows, queries [][]float32, total int) error {
 		total = len(queries) // The others are repeats.
 	}
 	share.Low = min(share.Low, stats.SampledShare(int(m.Foreign.Low), len(queries), total).Low)
-	seen := fmt.Sprintf("%s of %s distinct queries fit the corpus no better than a random direction", display.Count(len(m.Suspects)), display.Count(len(queries)))
+	seen := fmt.Sprintf("%s of %s distinct queries fit the corpus no better than a random direction", display.Count(m.Poor), display.Count(len(queries)))
 	if share.Value <= tolerance && tolerance < share.High {
 		p.Warn("the queries are judged only as a whole, so some may be from another model: " + seen + ", but here sound ones may not either")
 		return nil
 	}
 	f := finding.Of(share, 0)
 	f.Case, f.Tolerance = "mixed", tolerance
-	if m.Suspects != nil {
+	if m.Poor > 0 {
 		f.Note = seen
 	}
 	f.Advice = "some of the queries may be from another model, or mean nothing to this one"

@@ -36,9 +36,10 @@ const (
 
 // A Mixture says how many vectors of a batch are from another space than a corpus.
 type Mixture struct {
-	// Foreign counts them. Its upper end takes every suspect for one, so it is high where sound vectors look like chance too.
+	// Foreign counts them. Its upper end takes every poor vector for one, so it is high where sound vectors look like chance too.
 	Foreign stats.Estimate
-	// Suspects lists the vectors that do about as well as a random direction.
+	// Poor counts the vectors that do about as well as a random direction, and Suspects lists those of them that nothing else clears.
+	Poor     int
 	Suspects []int
 	// Likely also lists those that are nearer to that than to a sound vector. If some are foreign, it has nearly all of them.
 	Likely []int
@@ -93,17 +94,18 @@ func Unmix(rows [][]float32, b Batch, from uint64) (m Mixture, err error) {
 			e.best[i] = math.Inf(1)
 		}
 	}
-	m.Suspects = under(e.best, line)
-	if err := e.clearNoise(b.Vectors, m.Suspects); err != nil {
+	poor := under(e.best, line)
+	if err := e.clearNoise(b.Vectors, poor); err != nil {
 		return m, err
 	}
+	m.Poor, m.Suspects = len(poor), under(e.best, line)
 	m.Likely = under(e.best, max(line, min(level/2, line+margin)))
 	sound, foreign := distuv.Normal{Mu: expected, Sigma: subjectSpread}.CDF(line), s.chanceUnder(line)
 	if level >= clearLevel {
 		sound = min(sound, trailing(e.best, line, foreign))
 	}
-	m.Foreign = unmixed(len(under(e.best, line)), len(b.Vectors), sound, foreign)
-	m.Foreign.High = min(float64(len(m.Suspects))/foreign, float64(len(b.Vectors)))
+	m.Foreign = unmixed(len(m.Suspects), len(b.Vectors), sound, foreign)
+	m.Foreign.High = min(float64(m.Poor)/foreign, float64(len(b.Vectors)))
 	return m, nil
 }
 
