@@ -51,7 +51,9 @@ func faultsOf(q *search.Named, rows [][]float32) (causes []check.Cause) {
 // commonest counts the copies of the vector that most of the rows hold, if there is one. It is Boyer and Moore's vote.
 func commonest(units [][]float32) (copies int) {
 	var leader []float32
-	same := func(x []float32) bool { return f32.FastSquaredDistance(x, leader) < queryfit.Rounding*queryfit.Rounding }
+	same := func(x []float32) bool {
+		return f32.FastSquaredDistance(x, leader) < queryfit.Rounding*queryfit.Rounding
+	}
 	lead := 0
 	for _, x := range units {
 		switch {
