@@ -38,7 +38,6 @@ func (n *nearby) Count(ctx context.Context, o summary.Options, check func(summar
 		err := parallel.For(ctx, len(group), func(_, i int) (err error) {
 			part, at := summary.New(o), before
 			counted[i] = part
-			gauge := func(r *Row) summary.Gauge { return part.Gauge(summaryRow(r)) }
 			scans[i], err = scan(ctx, group[i], gauge, func(r *Row, g summary.Gauge) error {
 				if n.watch != nil {
 					n.watch(at, r)
@@ -62,6 +61,8 @@ func (n *nearby) Count(ctx context.Context, o summary.Options, check func(summar
 	}
 	return whole, nil
 }
+
+func gauge(r *Row) summary.Gauge { return summaryRow(r).Gauge() }
 
 func (n *nearby) TakeBack(ctx context.Context, rows [][]int, from *summary.Builder) error {
 	w := from.Withdrawal()

@@ -10,17 +10,17 @@ import (
 const (
 	// A batch fits in a core's own cache, and is large enough that handing it over costs little.
 	batchValues, batchRows = 1 << 15, 1 << 10
-	relayBatches           = 4
+	relayBatches           = 6
 )
 
-// A batch holds copies of some rows, and what was measured of each. Its memory is used again.
+// A batch holds copies of some rows, and what has been measured of the first few. Its memory is used again.
 type batch[T any] struct {
 	rows          []Row
 	metrics       []T
 	count, values int
 }
 
-func (b *batch[T]) add(r *Row, metric T) {
+func (b *batch[T]) add(r *Row) {
 	if b.count == len(b.rows) {
 		b.rows = append(b.rows, Row{})
 	}
@@ -28,19 +28,21 @@ func (b *batch[T]) add(r *Row, metric T) {
 	values, index := append(own.Values[:0], r.Values...), append(own.Index[:0], r.Index...)
 	*own = *r
 	own.Values, own.Index = values, index
-	b.metrics = append(b.metrics[:b.count], metric)
 	b.count, b.values = b.count+1, b.values+len(values)
 }
 
 func (b *batch[T]) full() bool { return b.values >= batchValues || b.count == batchRows }
 
-func (b *batch[T]) drain(take func(*Row, T) error) error {
+func (b *batch[T]) drain(measure func(*Row) T, take func(*Row, T) error) error {
 	for i := range b.count {
+		if i == len(b.metrics) {
+			b.metrics = append(b.metrics, measure(&b.rows[i]))
+		}
 		if err := take(&b.rows[i], b.metrics[i]); err != nil {
 			return err
 		}
 	}
-	b.count, b.values = 0, 0
+	b.count, b.values, b.metrics = 0, 0, b.metrics[:0]
 	return nil
 }
 
@@ -50,7 +52,7 @@ func inline[T any](ctx context.Context, part Source, measure func(*Row) T, take 
 }
 
 // relay is inline, but take runs on another goroutine, a few batches behind the
-// reading. To read and measure the rows of a binary file costs about as much as to count them.
+// reading. The reader measures rows only while it is well ahead, so that neither waits for the other.
 func relay[T any](ctx context.Context, part Source, measure func(*Row) T, take func(*Row, T) error) (scanned, error) {
 	empty, full, stopped := make(chan *batch[T], relayBatches), make(chan *batch[T], relayBatches), make(chan struct{})
 	for range relayBatches {
@@ -61,7 +63,7 @@ func relay[T any](ctx context.Context, part Source, measure func(*Row) T, take f
 		defer close(stopped)
 		takeErr = parallel.For(ctx, 1, func(_, _ int) error { // which turns a panic into an error
 			for b := range full {
-				if err := b.drain(take); err != nil {
+				if err := b.drain(measure, take); err != nil {
 					return err
 				}
 				empty <- b
@@ -76,8 +78,11 @@ func relay[T any](ctx context.Context, part Source, measure func(*Row) T, take f
 			close(full)
 		}()
 		return scanPart(ctx, part, func(r *Row) error {
-			if b.add(r, measure(r)); !b.full() {
+			if b.add(r); !b.full() {
 				return nil
+			}
+			for len(full) > 1 && len(b.metrics) < b.count {
+				b.metrics = append(b.metrics, measure(&b.rows[len(b.metrics)]))
 			}
 			select {
 			case next := <-empty:

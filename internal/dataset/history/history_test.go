@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 func rowsOf(ids []string) *sketch.Table {
 	l := &sketch.Table{}
 	for i, id := range ids {
-		l.Add([]float64{float64(i), 1}, nil, float64(i+1), sketch.HashText(id), id, "")
+		l.Add(sketch.Describe([]float64{float64(i), 1}, nil, float64(i+1), float64(max(i, 1)), sketch.HashText(id)), id, "")
 	}
 	l.Seal()
 	return l

@@ -8,20 +8,12 @@ import (
 type building struct {
 	unsorted spill.Sorter[Entry]
 	added    int
-	weights  []float64
 	note     []byte
 }
 
-// Add records the next row, given its norm, which is NaN if it is null or not
-// finite. Index is nil for a dense row. An empty id or group means that there is none.
-func (l *Table) Add(values []float64, index []int, norm float64, text Text, id, group string) {
-	e := Entry{Key: KeyOf(id), Norm: norm, Text: text, Row: uint32(l.added)}
-	if e.FiniteNonZero() {
-		for j := len(l.weights); index == nil && j < len(values); j++ {
-			l.weights = append(l.weights, weight(j))
-		}
-		e.describe(values, index, l.weights)
-	}
+// Add records the next row, as [Describe] gave it. An empty id or group means that there is none.
+func (l *Table) Add(e Entry, id, group string) {
+	e.Key, e.Row = KeyOf(id), uint32(l.added)
 	l.note = appendNote(l.note[:0], id, group)
 	l.add(e, l.note)
 }

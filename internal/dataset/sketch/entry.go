@@ -8,6 +8,7 @@ package sketch
 
 import (
 	"math"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -93,13 +94,32 @@ func mix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// describe fills in the entry of a row with a direction. Index is nil if the
-// row is dense, and weights then holds the weight of every column.
-func (e *Entry) describe(values []float64, index []int, weights []float64) {
+// someWeights holds those of the columns of the widest dense row so far.
+var someWeights atomic.Pointer[[]float64]
+
+func weights(columns int) []float64 {
+	if known := someWeights.Load(); known != nil && len(*known) >= columns {
+		return *known
+	}
+	all := make([]float64, columns)
+	for j := range all {
+		all[j] = weight(j)
+	}
+	someWeights.Store(&all)
+	return all
+}
+
+// Describe returns the entry of a row, given its largest absolute value and its
+// norm, which is NaN if it is null or not finite. Index is nil for a dense row.
+func Describe(values []float64, index []int, norm, largest float64, text Text) Entry {
+	e := Entry{Norm: norm, Text: text}
+	if !e.FiniteNonZero() {
+		return e
+	}
 	var sums [Width]float64
 	filled := len(values)
 	if index == nil {
-		sums = onepass.Fold(values, weights)
+		sums = onepass.Fold(values, weights(len(values)))
 		for values[filled-1] == 0 {
 			filled--
 		}
@@ -110,9 +130,9 @@ func (e *Entry) describe(values []float64, index []int, weights []float64) {
 	for k, sum := range sums {
 		e.Sketch[k] = int16(math.RoundToEven(max(-math.MaxInt16, min(sum/e.Norm*unit, math.MaxInt16))))
 	}
-	_, largest, _ := onepass.Totals(values)
 	e.Peak = uint16(min(1, largest/e.Norm)*math.MaxUint16 + 0.5)
 	e.Filled = uint16(min(filled, math.MaxUint16))
+	return e
 }
 
 // Centred returns the sketches of some entries as the rows of a matrix, less their mean, and that mean.

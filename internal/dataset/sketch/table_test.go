@@ -15,11 +15,15 @@ import (
 	"example.com/embedverify/internal/testenv"
 )
 
+func described(values []float64, index []int) Entry {
+	return Describe(values, index, floats.Norm(values, 2), floats.Norm(values, math.Inf(1)), 0)
+}
+
 // of returns the table of Gaussian rows with the given ids.
 func of(dims int, ids ...string) *Table {
 	l, x := &Table{}, testenv.Gaussian(1, len(ids), dims)
 	for i, id := range ids {
-		l.Add(x.RawRowView(i), nil, floats.Norm(x.RawRowView(i), 2), 0, id, "")
+		l.Add(described(x.RawRowView(i), nil), id, "")
 	}
 	l.Seal()
 	l.Dims = dims
@@ -52,8 +56,8 @@ func TestSparseAndDenseRowsHaveOneSketch(t *testing.T) {
 	dense := make([]float64, 100)
 	dense[3], dense[35], dense[99] = 2, -1, 2
 	var l Table
-	l.Add(dense, nil, 3, 0, "", "")
-	l.Add([]float64{2, -1, 2}, []int{3, 35, 99}, 3, 0, "", "")
+	l.Add(described(dense, nil), "", "")
+	l.Add(described([]float64{2, -1, 2}, []int{3, 35, 99}), "", "")
 	l.Seal()
 	if a, b := l.At(0), l.At(1); a.Sketch != b.Sketch || math.Abs(b.Largest()-2) > 1e-4 {
 		t.Errorf("dense %v, sparse %v", a, b)
@@ -63,7 +67,7 @@ func TestSparseAndDenseRowsHaveOneSketch(t *testing.T) {
 // A report of an earlier release must still be compared, so the hash, the projection and the layout are fixed.
 func TestStoredSummariesNeverChange(t *testing.T) {
 	var l Table
-	l.Add([]float64{3, 0, -4}, nil, 5, 0, "a", "")
+	l.Add(described([]float64{3, 0, -4}, nil), "a", "")
 	l.Seal()
 	l.Dims = 3
 	if got := fmt.Sprintf("%x", bytes.TrimRight(l.Store().Entries, "\x00")); got != "5b6e8ca9f1c44ed20000144000000000cccc0300d6d200002625" {
@@ -149,7 +153,7 @@ func TestATableCanBeSentAndMerged(t *testing.T) {
 	for _, to := range []int{0, 5, 300, len(ids)} {
 		var shard, received Table
 		for ; from < to; from++ {
-			shard.Add(x.RawRowView(from), nil, floats.Norm(x.RawRowView(from), 2), 0, ids[from], "group")
+			shard.Add(described(x.RawRowView(from), nil), ids[from], "group")
 		}
 		data, err := shard.MarshalBinary()
 		if err != nil || received.UnmarshalBinary(data) != nil {

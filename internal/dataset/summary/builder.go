@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/embedverify/internal/dataset/spill"
-
 	"github.com/cespare/xxhash/v2"
 	"gonum.org/v1/gonum/floats"
 
 	"example.com/embedverify/internal/dataset/sketch"
+	"example.com/embedverify/internal/dataset/spill"
 	"example.com/embedverify/internal/linalg"
 	"example.com/embedverify/internal/stats/seed"
 )
@@ -86,8 +85,7 @@ type Builder struct {
 	wanted   wanted
 	scatter  scatter
 	digest   uint64
-	hasher
-	options Options
+	options  Options
 }
 
 // New returns an empty builder.
@@ -99,35 +97,28 @@ func New(o Options) *Builder {
 	}
 }
 
-// addNull counts a record that has no vector.
-func (c *Builder) addNull(r Row, text sketch.Text) {
-	c.sum.Sketches.Add(nil, nil, math.NaN(), text, r.ID, r.Group)
-	c.sum.NonFinite.add(c.sum.Records())
-	c.sum.Nulls++
-	c.digest = c.digest*digestBase + 1
-}
-
 // Add counts a row, which is null if it has no width. An empty label means that
 // it has none. Add keeps no reference to r.
-func (c *Builder) Add(r Row, label string) { c.AddGauged(r, c.Gauge(r), label) }
+func (c *Builder) Add(r Row, label string) { c.AddGauged(r, r.Gauge(), label) }
 
 // AddGauged is [Builder.Add] for a row that has been measured.
 func (c *Builder) AddGauged(r Row, g Gauge, label string) {
-	if r.Width() == 0 {
-		c.addNull(r, g.text)
+	s, at := &c.sum, c.sum.Records()
+	if s.Sketches.Add(g.entry, r.ID, r.Group); r.Width() == 0 {
+		s.NonFinite.add(at)
+		s.Nulls++
+		c.digest = c.digest*digestBase + 1
 		return
 	}
-	s, at := &c.sum, c.sum.Records()
 	if s.Rows++; s.Rows == 1 {
 		s.Dims, s.Head, c.sparse = r.Width(), head(r), r.Sparse
 	}
-	hash, norm := g.hash, g.norm
+	hash, norm := g.hash, g.entry.Norm
 	labelHash := xxhash.Sum64String(label)
 	c.digest = c.digest*digestBase + mix(hash+labelHash)
 	class := c.class(label)
 	c.classes[class].rows++
 
-	s.Sketches.Add(r.Values, r.Index, norm, g.text, r.ID, r.Group)
 	if math.IsNaN(norm) {
 		s.NonFinite.add(at)
 		return

@@ -138,7 +138,7 @@ func (c *Builder) Withdrawal() *Withdrawal {
 // Add keeps no reference to the row.
 func (w *Withdrawal) Add(r Row) {
 	if r.Width() == w.Dims && r.Sparse == w.Sparse { // or the input has changed, and this is not the row
-		hash, _ := new(hasher).hash(r)
+		hash := r.Gauge().hash
 		w.Scatter.add(r, mix(mix(hash^w.Salt)), -1)
 	}
 }
