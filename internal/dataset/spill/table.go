@@ -119,7 +119,8 @@ func (t *Table[T]) Note(i int) []byte {
 }
 
 func (t *Table[T]) cached(number int, notes bool) *page[T] {
-	entry := &t.cache[number%cachedPages]
+	// The number is scrambled, or readers that stay a round number of records apart would evict each other's pages.
+	entry := &t.cache[uint64(number)*0x9e3779b97f4a7c15>>56%cachedPages]
 	p := entry.Load()
 	if p == nil || p.number != number || notes && p.ends == nil {
 		p = t.read(number, notes, &page[T]{}) // A caller may still point into the page that it replaces.

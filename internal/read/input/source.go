@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/dataset/spill"
 	"example.com/embedverify/internal/read/table"
 )
 
@@ -35,6 +36,8 @@ type opener struct {
 	request table.Request
 	// files holds those of the tags that were read, for a reference to share.
 	files map[tagsKey]*tags
+	// lines holds their lines, on disk if they are very many.
+	lines *spill.Table[struct{}]
 
 	// isReference makes the column optional, unless ReferenceColumn names it.
 	isReference bool
@@ -56,7 +59,7 @@ func newOpener(o Options, in Input) *opener {
 	if len(o.Labels) == 0 || slices.Equal(o.Labels, []string{""}) {
 		r.Tags[table.Label] = table.Ask{Flag: "--label-column", Name: o.LabelColumn}
 	}
-	return &opener{Options: o, Input: in, request: r, files: map[tagsKey]*tags{}, excluded: o.TagNames()}
+	return &opener{Options: o, Input: in, request: r, files: map[tagsKey]*tags{}, lines: &spill.Table[struct{}]{}, excluded: o.TagNames()}
 }
 
 func (o *opener) open(ctx context.Context) (generators.Source, error) {

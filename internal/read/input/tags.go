@@ -32,15 +32,15 @@ type tags struct {
 	guessed bool
 }
 
-// lines holds many short strings, on disk if they are very many.
+// lines are those of one file, in a table that the files of all the shards share.
 type lines struct {
-	all spill.Table[struct{}]
+	all *spill.Table[struct{}]
 	// count leaves out any at the end that are no rows.
-	count int
+	first, count int
 }
 
 func (l *lines) len() int        { return l.count }
-func (l *lines) at(i int) string { return string(l.all.Note(i)) }
+func (l *lines) at(i int) string { return string(l.all.Note(l.first + i)) }
 
 func (l *lines) add(line string) error {
 	l.all.Append(struct{}{}, []byte(line))
@@ -74,7 +74,7 @@ func (o *opener) openTags(ctx context.Context, key tagsKey) (*tags, error) {
 	case t.role == table.Label && column == "":
 		t.column = table.Ask{Flag: "--label-column", Name: o.LabelColumn}
 	}
-	held := &lines{}
+	held := &lines{all: o.lines, first: o.lines.Len()}
 	if err := t.read(ctx, held.add); err != nil {
 		return nil, err
 	}
