@@ -4,40 +4,31 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"os"
-	"runtime/debug"
-	"runtime/metrics"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/apache/beam/sdks/v2/go/pkg/beam"
 
 	"example.com/embedverify/internal/dataset/npy"
 	"example.com/embedverify/internal/stats/seed"
 )
 
-const (
-	shardRows = 250_000
-	rowGate   = "data part-*.npy --ids part-*.txt --only health/*"
-	// pairedGate compares the shards with themselves, so every row is matched.
-	pairedGate = rowGate + " --only drift/rows --only drift/missing --reference part-*.npy"
-)
+const shardRows = 250_000
 
-// writeShards fills a new working directory with shards of distinct rows, whose ids are as long as a UUID.
-func writeShards(b *testing.B, shards, width int) {
-	b.Chdir(b.TempDir())
+// writeShards returns a folder with shards of distinct rows, whose ids are as long as a UUID.
+func writeShards(b *testing.B, shards, width int) string {
+	dir := b.TempDir()
 	rng, row := seed.Rand(1, "shards"), make([]float64, width)
 	for k := range shards {
-		file, err := os.Create(fmt.Sprintf("part-%02d.npy", k))
+		file, err := os.Create(fmt.Sprintf("%s/part-%02d.npy", dir, k))
 		must(b, err)
 		w := bufio.NewWriter(file)
 		var ids []byte
 		for i, data := 0, npy.Header(shardRows, width); i < shardRows; i, data = i+1, data[:0] {
 			for j := range row {
-				row[j] = rng.Float64()
+				row[j] = rng.NormFloat64()
 			}
 			data = npy.Append(data, row)
 			_, _ = w.Write(data) // Flush returns the error
@@ -45,81 +36,49 @@ func writeShards(b *testing.B, shards, width int) {
 		}
 		must(b, w.Flush())
 		must(b, file.Close())
-		must(b, os.WriteFile(fmt.Sprintf("part-%02d.txt", k), ids, 0o644))
+		must(b, os.WriteFile(fmt.Sprintf("%s/part-%02d.txt", dir, k), ids, 0o644))
 	}
+	return dir
 }
 
-// spent returns the processor time that do takes, in seconds.
-func spent(do func()) float64 {
-	now := func() float64 {
-		var u syscall.Rusage
-		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &u)
-		return time.Duration(u.Utime.Nano() + u.Stime.Nano()).Seconds()
+// measured runs a process, which must pass, and reports what it took.
+func measured(b *testing.B, name, as string, args []string) {
+	c, start := child(b, as, args...), time.Now()
+	if out, err := c.CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
 	}
-	start := now()
-	do()
-	return now() - start
+	b.ReportMetric(time.Since(start).Seconds(), name+"-elapsed-s")
+	reportCost(b, name, c.ProcessState)
 }
 
-func wantRan(b *testing.B, got outcome) {
-	if got.Status == 2 {
-		b.Fatal(got.Stderr)
-	}
+func reportCost(b *testing.B, name string, p *os.ProcessState) {
+	b.ReportMetric((p.UserTime() + p.SystemTime()).Seconds(), name+"-processor-s")
+	b.ReportMetric(float64(p.SysUsage().(*syscall.Rusage).Maxrss>>10), name+"-MiB")
 }
 
-// BenchmarkCost gives the processor time of a run on a million rows of 768: in Beam's jobs,
-// in the driver between them, and in the command on the same files. It also gives how long the run on Beam lasts.
+// BenchmarkCost runs each line as the command, and then on Beam with the driver and the workers in a process each.
+// The second night finds every row in the history of the first. The workers are running
+// already, so they are sent an empty program: Prism would hold it in the driver's memory.
 func BenchmarkCost(b *testing.B) {
-	writeShards(b, 4, 768)
-	for name, line := range map[string]string{"data": rowGate, "reference": pairedGate, "compress": "compress part-*.npy --codec int8"} {
-		b.Run(name, func(b *testing.B) {
-			var workers, all, wall, command float64
-			c := newTrial(b.TempDir())
-			c.execute = func(ctx context.Context, p *beam.Pipeline) (result beam.PipelineResult, err error) {
-				workers += spent(func() { result, err = executeOnPrism(ctx, p) })
-				return result, err
+	const night = "data @part-*.npy --ids @part-*.txt --only health/*,drift/* --history @#"
+	for _, size := range [][2]int{{4, 768}, {4, 64}, {40, 64}} {
+		b.Run(fmt.Sprintf("%dx%d", size[0]*shardRows, size[1]), func(b *testing.B) {
+			dir := writeShards(b, size[0], size[1])
+			runs := [][2]string{{"first-night", night}, {"second-night", night}}
+			if size[1] == 768 {
+				runs = append(runs, [2]string{"compress", "compress @part-*.npy --codec int8"})
 			}
-			for b.Loop() {
-				var got, want outcome
-				start := time.Now()
-				all += spent(func() { got = c.try(b, line) })
-				wall += time.Since(start).Seconds()
-				command += spent(func() { want = byCommand(b, line) })
-				wantRan(b, got)
-				wantSame(b, want, got)
-			}
-			for unit, seconds := range map[string]float64{"workers-s": workers, "driver-s": all - workers, "elapsed-s": wall, "command-s": command} {
-				b.ReportMetric(seconds/float64(b.N), unit)
-			}
-		})
-	}
-}
-
-// BenchmarkDriver gives the most live memory for each of four million rows, which are narrow so that little else counts.
-func BenchmarkDriver(b *testing.B) {
-	const shards = 16
-	writeShards(b, shards, 16)
-	defer debug.SetGCPercent(debug.SetGCPercent(10)) // live memory is known only after a collection
-	for name, line := range map[string]string{"data": rowGate, "reference": pairedGate} {
-		b.Run(name, func(b *testing.B) {
-			var peak uint64
-			debug.FreeOSMemory()
-			live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-			for b.Loop() {
-				done := make(chan outcome)
-				go func() { done <- newTrial(b.TempDir()).try(b, line) }()
-				for running := true; running; {
-					select {
-					case got := <-done:
-						wantRan(b, got)
-						running = false
-					case <-time.After(5 * time.Millisecond):
-						metrics.Read(live)
-						peak = max(peak, live[0].Value.Uint64())
+			for _, run := range runs {
+				b.Run(run[0], func(b *testing.B) {
+					line := strings.ReplaceAll(run[1], "@", dir+"/")
+					for b.Loop() {
+						measured(b, "command", "command", expanded(strings.ReplaceAll(line, "#", "here")))
+						flags, stop := startWorkers(b)
+						measured(b, "driver", "program", strings.Fields(flags+"--worker_binary "+os.DevNull+" "+strings.ReplaceAll(line, "#", "there")))
+						reportCost(b, "workers", stop())
 					}
-				}
+				})
 			}
-			b.ReportMetric(float64(peak)/(shards*shardRows), "B/row")
 		})
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+
+	"example.com/embedverify/cmd/verify/cli"
 )
 
 // role is the variable of the environment that tells a child of the tests what to be.
@@ -18,6 +20,8 @@ func TestMain(m *testing.M) {
 	switch os.Getenv(role) {
 	case "program":
 		main()
+	case "command":
+		os.Exit(cli.Main(os.Args[1:], nil))
 	case "workers":
 		os.Exit(serveWorkers())
 	}

@@ -20,7 +20,7 @@ import (
 	"example.com/embedverify/cmd/verify/cli"
 )
 
-func child(t *testing.T, as string, args ...string) *exec.Cmd {
+func child(t testing.TB, as string, args ...string) *exec.Cmd {
 	c := exec.CommandContext(t.Context(), "/proc/self/exe", args...)
 	c.Env = append(os.Environ(), role+"="+as)
 	return c
@@ -49,6 +49,24 @@ func serveWorkers() int {
 	return 0
 }
 
+// startWorkers starts a pool in another process and directory, and returns the flags that lead a driver to it.
+func startWorkers(t testing.TB) (flags string, stop func() *os.ProcessState) {
+	workers := child(t, "workers")
+	workers.Dir = t.TempDir()
+	stdin, err := workers.StdinPipe()
+	must(t, err)
+	stdout, err := workers.StdoutPipe()
+	must(t, err)
+	must(t, workers.Start())
+	address, err := bufio.NewReader(stdout).ReadString('\n')
+	must(t, err)
+	return "--runner prism --environment_type EXTERNAL --environment_config " + address + " --work_dir " + t.TempDir() + " ", func() *os.ProcessState {
+		stdin.Close()
+		must(t, workers.Wait())
+		return workers.ProcessState
+	}
+}
+
 func TestWorkersNeedShareNothingButFilesWithTheDriver(t *testing.T) {
 	old, f := sound(1000), files{}
 	f.addJSON(t, "old", old, 3)
@@ -57,18 +75,8 @@ func TestWorkersNeedShareNothingButFilesWithTheDriver(t *testing.T) {
 	here, err := os.Getwd()
 	must(t, err)
 
-	workers := child(t, "workers")
-	workers.Dir = t.TempDir()
-	stdin, err := workers.StdinPipe()
-	must(t, err)
-	stdout, err := workers.StdoutPipe()
-	must(t, err)
-	must(t, workers.Start())
-	defer func() { stdin.Close(); must(t, workers.Wait()) }()
-	address, err := bufio.NewReader(stdout).ReadString('\n')
-	must(t, err)
-
-	flags := "--runner prism --environment_type EXTERNAL --environment_config " + address + " --work_dir " + t.TempDir() + " "
+	flags, stop := startWorkers(t)
+	defer stop()
 	for _, line := range []string{"data @new-*.jsonl --ids id --reference @old-*.jsonl" + gate, "compress @new-*.jsonl --codec int8"} {
 		line = strings.ReplaceAll(line, "@", here+"/")
 		got := gather(strings.Fields(line), func(args []string) outcome { return program(t, append(strings.Fields(flags), args...)...) })

@@ -42,9 +42,11 @@ func run(ctx context.Context, c cli.Cluster, args []string) outcome {
 	})
 }
 
-// byCommand runs verify itself, with the patterns of files expanded as a shell and a user would.
-func byCommand(t testing.TB, line string) outcome {
-	var args []string
+// byCommand runs verify itself.
+func byCommand(t testing.TB, line string) outcome { return run(t.Context(), nil, expanded(line)) }
+
+// expanded returns the words of a line, with the patterns of files expanded as a shell and a user would.
+func expanded(line string) (args []string) {
 	words := strings.Fields(line)
 	for i, word := range words {
 		names, _ := filepath.Glob(word)
@@ -58,7 +60,7 @@ func byCommand(t testing.TB, line string) outcome {
 			args = append(args, name)
 		}
 	}
-	return run(t.Context(), nil, args)
+	return args
 }
 
 // A trial is a cluster on Prism that counts its jobs.

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"math"
+	"runtime"
 	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
@@ -63,6 +64,9 @@ func (w watched) Scan(ctx context.Context, yield func(*generators.Row) error) (o
 	return w.Origin, err
 }
 
+// running admits one item for each processor. A runner may start many more at once, which would only take memory.
+var running = make(chan struct{}, runtime.GOMAXPROCS(0))
+
 // workFn does one work item.
 type workFn struct {
 	Prefix string
@@ -82,6 +86,8 @@ func (f *workFn) ProcessElement(ctx context.Context, number int, done func(strin
 			return err
 		}
 	}
+	running <- struct{}{}
+	defer func() { <-running }()
 	var r result
 	value, err := f.task.do(ctx, number, &r)
 	name := fmt.Sprintf(itemName, number, r.Seen.Rows, rand.Text())
