@@ -33,12 +33,14 @@ func commands(large bool) []command {
 func scaled(times int) []command {
 	rows := 100_000 * times
 	set := fmt.Sprintf("%dx768.npy", rows)
-	gate := fmt.Sprintf("data %s --ids %d.ids --only health/*", set, rows)
+	gate := fmt.Sprintf("data %[1]dx768.written.npy --ids %[1]d.ids --only health/*,drift/*", rows)
 	labelled := func(rows int) string { return fmt.Sprintf("%[1]dx768.npy --labels %[1]d.labels", rows) }
 	list := []command{
 		{name: "inspect", line: "inspect " + set},
 		{name: "data", line: "data " + labelled(rows)},
-		{name: "gate", line: gate, compared: "--only drift/*"},
+		{name: "gate", line: gate},
+		{name: "history", line: gate + fmt.Sprintf(" --history ids-%d", rows), again: true},
+		{name: "texts", line: gate + fmt.Sprintf(" --texts %[1]d.texts --history texts-%[1]d", rows), again: true},
 		{name: "compress", line: "compress " + set + " --queries 200x768.npy"},
 		{name: "predict", line: "predict " + labelled(2000*times)},
 		{name: "figures", line: "figures " + labelled(2000*times) + " --dir figures"},

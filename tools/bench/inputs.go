@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,8 @@ import (
 // A shape is the two numbers in an input's name, such as 2000x768.npy. A list or a line has only the first.
 type shape struct {
 	rows, dims int
-	unit       bool
+	// written rows are the embeddings of [wordsOf].
+	unit, written bool
 }
 
 // writerOf returns the way to write the input of that name, or nil if it names none.
@@ -30,10 +32,12 @@ func writerOf(name string) func(io.Writer) error {
 	s.rows, _ = strconv.Atoi(rows)
 	s.dims, _ = strconv.Atoi(dims)
 	kind, s.unit = strings.CutPrefix(kind, "unit.")
+	kind, s.written = strings.CutPrefix(kind, "written.")
 	return map[string]func(io.Writer) error{
 		"npy": s.writeNPY, "parquet": s.writeParquet, "vec": s.writeWordTable, "docs": s.writeDocuments,
 		"csv": s.line("1", ",0.1234", ""), "jsonl": s.line(`{"embedding":[1`, ",0.1234", "]}"), "txt": s.line("word", " 0.1234", ""),
 		"labels": s.list(func(i int) string { return strconv.Itoa(i % 2) }),
+		"texts":  s.list(textOf),
 		"ids":    s.list(func(i int) string { return "item-" + strconv.Itoa(i) }),
 	}[kind]
 }
@@ -41,6 +45,9 @@ func writerOf(name string) func(io.Writer) error {
 // vectors yields Gaussian rows of two classes in turn, rounded to float32, in one
 // reused slice. Their variances fall off as those of embeddings do.
 func (s shape) vectors() iter.Seq2[int, []float64] {
+	if s.written {
+		return s.embeddings
+	}
 	return func(yield func(int, []float64) bool) {
 		rng, deviations := seed.Rand(1, "bench", s.rows), make([]float64, s.dims)
 		for j := range deviations {
@@ -60,6 +67,42 @@ func (s shape) vectors() iter.Seq2[int, []float64] {
 			if !yield(i, row) {
 				return
 			}
+		}
+	}
+}
+
+const vocabulary, textWords = 1000, 16
+
+// wordsOf returns the words of a row's text.
+func wordsOf(row int) (words [textWords]int) {
+	rng := rand.New(rand.NewPCG(1, uint64(row)))
+	for k := range words {
+		words[k] = rng.IntN(vocabulary)
+	}
+	return words
+}
+
+func textOf(row int) (text string) {
+	for _, w := range wordsOf(row) {
+		text += fmt.Sprintf("w%c%c%c ", 'a'+w%26, 'a'+w/26%26, 'a'+w/26/26)
+	}
+	return text
+}
+
+// embeddings yields the sum of the vectors of each row's words.
+func (s shape) embeddings(yield func(int, []float64) bool) {
+	var table [][]float64
+	for _, word := range (shape{rows: vocabulary, dims: s.dims}).vectors() {
+		table = append(table, slices.Clone(word))
+	}
+	row := make([]float64, s.dims)
+	for i := range s.rows {
+		clear(row)
+		for _, w := range wordsOf(i) {
+			floats.Add(row, table[w])
+		}
+		if !yield(i, row) {
+			return
 		}
 	}
 }

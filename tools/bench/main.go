@@ -47,7 +47,7 @@ func run(args []string, stdout io.Writer) error {
 	only := flags.String("only", "", "run only the benchmarks whose name matches this `regexp`")
 	runs := flags.Int("runs", 3, "runs of each benchmark; 0 only writes the inputs")
 	keep := flags.String("keep", "", "keep the generated inputs in this `folder`, for a later run or another program")
-	large := flags.Bool("large", false, "add ten times the usual sizes, which writes 5 GB")
+	large := flags.Bool("large", false, "add ten times the usual sizes, which writes 8 GB")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -70,6 +70,10 @@ func run(args []string, stdout io.Writer) error {
 	var list []benchmark
 	for _, c := range commands(*large) {
 		list = append(list, w.benchmark(c))
+	}
+
+	if *large {
+		list = append(list, w.decoding("decode-10x", "1000000x768.written.npy"))
 	}
 
 	fmt.Fprintf(stdout, "%s %s/%s, %d processors, %s kernel, best of %d\n\n%-16s %9s %9s  work\n",

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,13 +12,16 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"example.com/embedverify/generators"
+	"example.com/embedverify/generators/vecfile"
 )
 
 // A command is a benchmark that runs verify.
 type command struct {
 	name, line string
-	// compared, if set, says to run it once beforehand, and then with that report as its baseline and these flags.
-	compared string
+	// again says to run it once beforehand, which starts its history.
+	again bool
 	// refused says that its input is past a limit.
 	refused bool
 }
@@ -29,20 +33,31 @@ type workshop struct {
 }
 
 func (w *workshop) benchmark(c command) benchmark {
-	return benchmark{c.name, strings.TrimSpace("verify " + c.line + " " + c.compared), func() (func() (cost, error), error) {
+	return benchmark{c.name, "verify " + c.line, func() (func() (cost, error), error) {
 		args := strings.Fields(c.line)
 		if err := w.prepare(args); err != nil {
 			return nil, err
 		}
-		if report := c.name + ".json"; c.compared != "" {
-			if !w.has(report) {
-				if _, err := w.run(append(args, "--out", report), false); err != nil {
-					return nil, err
-				}
+		if c.again {
+			if _, err := w.run(args, false); err != nil {
+				return nil, err
 			}
-			args = append(append(args, "--baseline", report), strings.Fields(c.compared)...)
 		}
 		return func() (cost, error) { return w.run(args, c.refused) }, nil
+	}}
+}
+
+// decoding times a scan of a file that does nothing with the rows, in this process.
+func (w *workshop) decoding(name, file string) benchmark {
+	return benchmark{name, "read and decode " + file, func() (func() (cost, error), error) {
+		return func() (cost, error) {
+			start, ctx := time.Now(), context.Background()
+			rows, err := vecfile.Open(ctx, vecfile.Options{}, filepath.Join(w.dir, file))
+			if err == nil {
+				_, err = rows.Scan(ctx, func(*generators.Row) error { return nil })
+			}
+			return cost{wall: time.Since(start)}, err
+		}, w.prepare([]string{file})
 	}}
 }
 
