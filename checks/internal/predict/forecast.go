@@ -21,6 +21,8 @@ type forecast struct {
 
 	accuracy            stats.Estimate
 	balanced, threshold float64
+	// offset is the threshold less the mean training label.
+	offset float64
 	// promised is the accuracy that one such classifier reaches nine times in ten.
 	promised float64
 	// beyond marks a classifier that the pilot is too small for.
@@ -61,7 +63,7 @@ func (p *ridgePath) forecast(ctx context.Context, size int, gamma float64) (fore
 	interval := forecastInterval(accuracy, at.linear(at.from.unscaled, at.to.unscaled), scaled.Excess, independent)
 	f := forecast{
 		size: size, gamma: gamma, bandwidth: p.bandwidth, beyond: at.beyond,
-		promised: promise(interval, want),
+		promised: promise(interval, want), offset: scaled.Threshold,
 		// A pilot with no signal can score under chance, but on average no classifier does.
 		accuracy: interval.Clip(1/float64(len(rows.Sizes)), 1), balanced: stat.Mean(scaled.Recall, nil),
 		grouped: at.linear(at.from.grouped, at.to.grouped), single: at.linear(at.from.single, at.to.single),

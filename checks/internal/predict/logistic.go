@@ -40,7 +40,7 @@ func (s *search) logistic(ctx context.Context) (forecaster, error) {
 		f, err := s.best(ctx, size, nil, []float64{linear})
 		e := stats.Estimate{Value: shifted(f.accuracy.Value, shift), Low: shifted(f.accuracy.Low, shift), High: shifted(f.accuracy.High, shift)}
 		f.accuracy, f.balanced = e.Clip(1/float64(len(s.rows.Sizes)), 1), shifted(f.balanced, shift)
-		f.promised = shifted(f.promised, shift+tuningOptimism) // it has its own optimism correction
+		f.promised = shifted(f.promised, shift)
 		return f, err
 	}, nil
 }

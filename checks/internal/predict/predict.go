@@ -88,16 +88,9 @@ func predictGrid(ctx context.Context, p *check.Pass, rows pilotRows, grid Grid) 
 		tick()
 	}
 	if grid.Target > 0 {
-		var c curve
-		for _, size := range targetSizes() {
-			f, err := best(ctx, size, gammas, bandwidths)
-			if err != nil {
-				return err
-			}
-			f, _ = f.spanned(rows)
-			c = append(c, f)
+		if err := (menu{rows, best, gammas, bandwidths}).answer(ctx, p, grid.Target); err != nil {
+			return err
 		}
-		c.answer(p, grid.Target, len(rows.Rows))
 	}
 	describePilot(p, rows, grid.Classifier, forecasts)
 	return nil

@@ -47,7 +47,7 @@ func (s *search) best(ctx context.Context, size int, gammas, bandwidths []float6
 		return climb(line, forecast.beats, func(gamma float64) (forecast, error) { return s.path(bandwidth).forecast(ctx, size, gamma) })
 	})
 	if len(gammas) != 1 || len(bandwidths) != 1 {
-		f.promised = shifted(f.promised, -searchOptimism*probitError(f.accuracy))
+		f.promised = shifted(f.promised, -f.optimism(len(s.rows.Rows)))
 	}
 	if err == nil && len(gammas) == 0 && size > len(s.rows.Rows) {
 		f.capped, err = s.capped(ctx, f, line)

@@ -3,9 +3,11 @@ package predict
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -137,5 +139,54 @@ func TestTheSearchFindsWhatTryingEveryClassifierWould(t *testing.T) {
 				t.Errorf("%s gives %.3f, and %s %.3f", m.Case, m.Value, rival.Case, rival.Value)
 			}
 		}
+	}
+}
+
+func TestTheAnswerKeepsThePilotsPenalty(t *testing.T) {
+	const rows = 200
+	set := gaussianPilot(1, [2]int{120, 80}, 150, 2.5)
+	_, byID := outcome(t, check.Settings{}, set, Grid{TrainSizes: []int{rows}, Target: 0.84})
+	own, m := byID["predict/accuracy"], byID["predict/rows-needed"]
+	if ratio := (m.Value / m.Gamma) / (rows / own.Gamma); m.Value <= rows || ratio < 0.9 || ratio > 1 || m.Bandwidth != own.Bandwidth {
+		t.Errorf("the pilot's own classifier is %+v, and the answer's %+v", own, m)
+	}
+}
+
+// At γ = 1 and a wide kernel, all the scores lie within a hundredth of the mean training label.
+func TestTheAnswerHoldsForRowsInOtherProportions(t *testing.T) {
+	const p, gap, bandwidth, target = 50, 3, 100, 0.85
+	grid := oneClassifier(100, 1, bandwidth)
+	grid.Target = target
+	out, byID := outcome(t, check.Settings{}, gaussianPilot(1, [2]int{160, 140}, p, gap), grid)
+	_, tail, _ := strings.Cut(out.Answers[0], `as "b" if it is over the mean training label `)
+	offset, err := strconv.ParseFloat(strings.NewReplacer("plus ", "", "minus ", "-").Replace(strings.TrimSuffix(tail, ".")), 64)
+	if err != nil {
+		t.Fatal(out.Answers, err)
+	}
+	half := int(byID["predict/rows-needed"].Value) / 2
+	train, test := gaussianPilot(2, [2]int{half, half}, p, gap), gaussianPilot(3, [2]int{1000, 1000}, p, gap)
+	kernel := func(rows *generators.Set) *mat.Dense {
+		k := mat.NewDense(len(rows.Labels), 2*half, nil)
+		k.Apply(func(i, j int, _ float64) float64 {
+			distance := floats.Distance(mat.Row(nil, i, rows.X), mat.Row(nil, j, train.X), 2)
+			return math.Exp(-distance * distance / ((2*p + gap*gap/2.0) * bandwidth))
+		}, k)
+		return k
+	}
+	// The penalty dwarfs the kernel, so the weights are the labels over n, and a score is measured from the training rows' mean score.
+	labels := mat.NewVecDense(2*half, slices.Concat(slices.Repeat([]float64{-1}, half), slices.Repeat([]float64{1}, half)))
+	var own, scores mat.VecDense
+	own.MulVec(kernel(train), labels)
+	scores.MulVec(kernel(test), labels)
+	var right float64
+	for i, label := range test.Labels {
+		if score := (scores.AtVec(i) - mat.Sum(&own)/float64(2*half)) / float64(2*half); (score > offset) == (label == "b") {
+			right++
+		}
+	}
+	// One answer in ten falls a point or two short. A threshold that kept to the pilot's mean label would give 50%.
+	const shortfall = 0.06
+	if accuracy := right / float64(len(test.Labels)); accuracy < target-shortfall {
+		t.Errorf("%q reaches %.3f", out.Answers[0], accuracy)
 	}
 }
