@@ -1,12 +1,13 @@
 """Holds `verify predict --classifier logistic` and `--target` to classifiers that are really trained.
 
-    python targets.py VERIFY CACHE SET.npz...
+    python targets.py VERIFY SEED CACHE SET.npz...
 
 Each set holds the rows as `x`, and their classes, from 0, as `y`. The true learning curves take
 a few minutes, and are kept in the folder CACHE. It needs NumPy, SciPy and scikit-learn.
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,7 @@ import scipy.sparse
 from sklearn.linear_model import LogisticRegressionCV
 from sklearn.model_selection import train_test_split
 
-PILOT_ROWS, PILOTS = 300, 8
+PILOT_ROWS, PILOTS, TRAINING_SETS, MOST_ROWS = 300, 16, 5, 2400
 GAMMAS = np.array([1, 3, 10, 30, 100, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6])
 BANDWIDTHS = np.array([0.25, 1, 4])
 # The targets are the true accuracies at these sizes, in turn.
@@ -33,7 +34,7 @@ Curve = dict[int, np.ndarray]
 
 def splits(y: np.ndarray) -> Iterator[tuple[int, list[tuple[np.ndarray, np.ndarray]]]]:
     """Yields sizes up to four fifths of the rows, each with its training and test rows."""
-    rows, most = np.arange(len(y)), min(2400, int(0.8 * len(y)))
+    rows, most = np.arange(len(y)), min(MOST_ROWS, int(0.8 * len(y)))
     for size in [s for s in (50, 100, 200, 400, 800) if s < most / 1.25] + [most]:
         if size >= 0.79 * len(y):
             order = np.random.default_rng(1).permutation(len(y))
@@ -65,11 +66,14 @@ def lssvm(distances: np.ndarray, y: np.ndarray, train: np.ndarray, test: np.ndar
     return accuracy
 
 
-def true_curves(x: np.ndarray, y: np.ndarray, cache: Path) -> dict[str, Curve]:
+def scaled_distances(x: np.ndarray) -> np.ndarray:
+    gram = (x - x.mean(0, dtype=float)) @ (x - x.mean(0, dtype=float)).T
+    distances = np.diag(gram)[:, None] + np.diag(gram) - 2 * gram
+    return distances / distances.mean()
+
+
+def true_curves(x: np.ndarray, distances: np.ndarray, y: np.ndarray, cache: Path) -> dict[str, Curve]:
     if not cache.exists():
-        gram = (x - x.mean(0)) @ (x - x.mean(0)).T
-        distances = np.diag(gram)[:, None] + np.diag(gram) - 2 * gram
-        distances /= distances.mean()
         stored = scipy.sparse.csr_matrix(x) if np.mean(x == 0) > 0.9 else x
         found: dict[str, dict[int, list[Any]]] = {"logistic": {}, "lssvm": {}}
         for size, pairs in splits(y):
@@ -82,15 +86,26 @@ def true_curves(x: np.ndarray, y: np.ndarray, cache: Path) -> dict[str, Curve]:
     }
 
 
-def at_settings(curve: Curve, note: str) -> Curve:
-    """Returns the LS-SVM's curve at the gamma and the bandwidth that a note names."""
-    words = note.replace(";", "").split()
-    gamma, bandwidth = (float(words[words.index(name) + 1]) for name in ("gamma", "bandwidth"))
-    g = np.argmin(np.abs(GAMMAS - gamma))
-    return {
-        size: np.array([np.interp(np.log(bandwidth), np.log(BANDWIDTHS), a[:, g]) for a in trained])
-        for size, trained in curve.items()
-    }
+def lssvm_reaching(
+    distances: np.ndarray, y: np.ndarray, answer: dict[str, Any], target: float, rng: np.random.Generator
+) -> float:
+    """Trains LS-SVMs as an answer says, on at most four fifths of the rows. Returns the share that reach the target."""
+    size = min(int(answer["value"]), MOST_ROWS, int(0.8 * len(y)))
+    reached = []
+    for state in rng.integers(2**32, size=TRAINING_SETS):  # not the splits that set the target
+        train, test = train_test_split(np.arange(len(y)), train_size=size, stratify=y, random_state=state)
+        within, across = (np.exp(-distances[np.ix_(rows, train)] / answer["bandwidth"]) for rows in (train, test))
+        within[np.diag_indices(size)] += answer["value"] / answer["gamma"]
+        labels = 2.0 * np.eye(y.max() + 1)[y[train]] - 1
+        solved = scipy.linalg.solve(within, np.c_[labels, np.ones(size)], assume_a="pos")
+        intercepts = solved[:, :-1].sum(0) / solved[:, -1].sum()
+        scores = across @ (solved[:, :-1] - solved[:, -1:] * intercepts) + intercepts
+        given = scores.argmax(1)
+        if rule := re.search(r'"(\d)" if it is over the mean training label (plus|minus) (\S+);', answer["note"]):
+            second, offset = int(rule[1]), float(rule[3]) * (1 if rule[2] == "plus" else -1)
+            given = np.where(scores[:, second] > labels[:, second].mean() + offset, second, 1 - second)
+        reached.append(np.mean(given == y[test]) >= target)
+    return float(np.mean(reached))
 
 
 def share_reaching(curve: Curve, rows: float, target: float) -> float:
@@ -121,16 +136,18 @@ def predict(verify: str, x: np.ndarray, y: np.ndarray, *flags: str) -> list[dict
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["measures"]
 
 
-def trials(verify: str, cache: Path, path: Path) -> Iterator[dict[str, Any]]:
+def trials(verify: str, seed: int, cache: Path, path: Path) -> Iterator[dict[str, Any]]:
     x, y = np.load(path)["x"], np.load(path)["y"]
-    for name, curve in true_curves(x, y, cache / f"{path.stem}.json").items():
+    distances = scaled_distances(x)
+    for name, curve in true_curves(x, distances, y, cache / f"{path.stem}.json").items():
         best = {size: a.mean(0).max() for size, a in curve.items()}
         rising, logs = np.maximum.accumulate(list(best.values())), np.log(list(best))
         sizes = [size for size in best if size > PILOT_ROWS]
         for k in range(PILOTS):
             target = min(0.99, np.interp(np.log(NEEDED[k % len(NEEDED)]), logs, rising))
             needed = np.exp(np.interp(target, rising + 1e-9 * logs, logs))
-            rows = np.random.default_rng(k).permutation(len(y))[:PILOT_ROWS]
+            rng = np.random.default_rng([seed, k])
+            rows = rng.permutation(len(y))[:PILOT_ROWS]
             measures = predict(
                 verify,
                 x[rows],
@@ -143,8 +160,10 @@ def trials(verify: str, cache: Path, path: Path) -> Iterator[dict[str, Any]]:
             trial["errors"] = [m["value"] - best[m["train_size"]] for m in measures if m["id"] == "predict/accuracy"]
             for m in measures:
                 if m["id"] == "predict/rows-needed":
-                    trial["reached"] = share_reaching(
-                        curve if name == "logistic" else at_settings(curve, m["note"]), m["value"], target
+                    trial["reached"] = (
+                        share_reaching(curve, m["value"], target)
+                        if name == "logistic"
+                        else lssvm_reaching(distances, y, m, target, rng)
                     )
                     trial["ratio"] = m["value"] / needed
             yield trial
@@ -157,10 +176,10 @@ def line(name: str, found: list[dict[str, Any]]) -> str:
     return f"| {name} | {len(found)} | {forecast} | {len(answered)} | {reached:.0%} | {ratio:.1f} |"
 
 
-def main(verify: str, cache: str, *sets: str) -> None:
+def main(verify: str, seed: str, cache: str, *sets: str) -> None:
     warnings.simplefilter("ignore")
     Path(cache).mkdir(exist_ok=True)
-    found = [trial for path in sets for trial in trials(verify, Path(cache), Path(path))]
+    found = [trial for path in sets for trial in trials(verify, int(seed), Path(cache), Path(path))]
     print("| classifier | pilots | error: mean | bias | gave a number | reached | asked ÷ needed |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for name in "logistic", "lssvm":
