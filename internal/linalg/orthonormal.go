@@ -2,6 +2,7 @@ package linalg
 
 import (
 	"errors"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -50,7 +51,8 @@ func (g *GramSchmidt) Mul(dst, a *mat.Dense, r mat.Matrix) error {
 }
 
 // sound is the least share of a row's squared length that must lie outside the
-// span of those before it. Q is then orthonormal to about 2⁻⁵²·√columns/sound.
+// span of those before it. Q is then orthonormal to about 2⁻⁵²·√columns/sound, unless
+// several rows are nearly dependent by turns. So the condition number must be as usual for that share, too.
 const sound = 1e-5
 
 // factor returns L. If the rows are nearly dependent, it first divides them by
@@ -74,10 +76,26 @@ func (g *GramSchmidt) factor(a *mat.Dense) (view, error) {
 		for i, length := range lengths {
 			least = min(least, gram.At(i, i)*gram.At(i, i)/length)
 		}
-		if least > sound {
+		if least > sound && condition(gram, lengths) < float64(r)/sound {
 			return viewOf(gram), nil
 		}
 		solve(viewOf(gram), viewOf(a), lower)
 	}
 	return view{}, errors.New("rows are linearly dependent")
+}
+
+// condition estimates the inverse of the least eigenvalue of LLᵀ, had the rows been of length 1, by one step of inverse iteration.
+func condition(l *mat.Dense, lengths []float64) float64 {
+	v, before := slices.Repeat([]float64{1}, len(lengths)), 0.0
+	for i := len(v) - 1; i >= 0; i-- {
+		row := l.RawRowView(i)
+		v[i] /= row[i]
+		Axpy(-v[i], row[:i], v[:i])
+	}
+	for i, length := range lengths {
+		row := l.RawRowView(i)
+		before += v[i] * v[i] * length
+		v[i] = (v[i]*length - Dot(row[:i], v[:i])) / row[i]
+	}
+	return Dot(v, v) / before
 }
