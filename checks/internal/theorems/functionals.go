@@ -118,7 +118,9 @@ func networkTails(_ context.Context, c networkCase, rng *rand.Rand) (figures []p
 			stretch = max(stretch, floats.Distance(a, b, 2)/floats.Distance(x.RawRowView(2*i), x.RawRowView(2*i+1), 2))
 		}
 		norm := float64(c.mixture.Dims) * newCovariance(class.Covariance, c.mixture.Dims).norm()
-		figures = append(append(figures, tailFigures(gaps, constant*math.Sqrt(2*norm))...), prove.Below("the stretch of a pair", stretch, constant))
+		figures = append(figures, tailFigures(gaps, constant*math.Sqrt(2*norm))...)
+		// A shallow network attains its constant on a pair for which every unit is active.
+		figures = append(figures, prove.Below("the stretch of a pair", stretch, constant*(1+rounding)))
 	}
 	return figures, nil
 }
