@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -38,23 +39,32 @@ func (f *Folder) Commit(ctx context.Context, run Run, report []byte, rows Rows) 
 	if rows != nil {
 		traits, parts, err := rows(ctx, f.files, f.place(fmt.Sprintf("rows-%06d", run.Number)))
 		if err != nil {
-			return err
+			return cmp.Or(f.changed(ctx), err)
 		}
 		next.Accepted = &accepted{Report: saved, Traits: traits, Method: sketch.Method}
 		for _, part := range parts {
 			next.Accepted.Parts = append(next.Accepted.Parts, file{path.Base(part.Name), part.Checksum})
 		}
-		if _, now, _ := f.readState(ctx); now != nil && !bytes.Equal(now, f.written) {
-			return remote.ErrChanged // which has swept away this run's files
-		}
 		if err := f.holds(ctx, next.Accepted); err != nil {
-			return fmt.Errorf("%w; the workers must write to the same folder as this machine", err)
+			return cmp.Or(f.changed(ctx), fmt.Errorf("%w; the workers must write to the same folder as this machine", err))
+		}
+		if err := f.changed(ctx); err != nil { // On a shared disk whose locks do not work, nothing else would tell.
+			return err
 		}
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	return f.writeState(ctx, next)
+}
+
+// changed returns [remote.ErrChanged] if another run has ended since the folder was opened.
+// That run has swept away the files that this one was reading and writing, which is no damage.
+func (f *Folder) changed(ctx context.Context) error {
+	if _, now, _ := f.readState(ctx); now != nil && !bytes.Equal(now, f.written) {
+		return remote.ErrChanged
+	}
+	return nil
 }
 
 // last returns the last few of a list and one more.

@@ -120,6 +120,11 @@ func (f *Folder) Next() int {
 
 // Accepted returns the accepted rows, and the report of the run that last changed them. Both are nil if none has.
 func (f *Folder) Accepted(ctx context.Context) (rows *sketch.Table, report []byte, err error) {
+	defer func() {
+		if err != nil && f.changed(ctx) != nil {
+			err = fmt.Errorf("the history %s cannot be read: %w", f.path, remote.ErrChanged)
+		}
+	}()
 	a := f.state.Accepted
 	switch {
 	case a == nil:

@@ -127,13 +127,13 @@ func newPass[A, R any](name string, do func(context.Context, remote.Files, *Part
 
 // run gives take the result of each part. Files are for a pass that runs here.
 func (p pass[A, R]) run(ctx context.Context, files remote.Files, m *Matching, args A, take func(R) error) error {
-	parts := PartsFor(m.Now.Len())
 	if m.isAway() {
 		t, matchings := tablesOf(m, m.Now.matchedAway())
-		return p.task(ctx, m.Now.away.workers, job[A]{t, args}, parts, func(r reply[R]) error {
+		return p.task(ctx, m.Now.away.workers, job[A]{t, args}, len(t.Now.Files), func(r reply[R]) error {
 			return errors.Join(r.Sent.unload(m.Now, matchings), take(r.Result))
 		})
 	}
+	parts := PartsFor(m.Now.Len())
 	results := make([]R, parts)
 	err := parallel.For(ctx, parts, func(_, k int) (err error) {
 		part := &Part{Matching: m, number: k, from: m.Now.start(k, parts), to: m.Now.start(k+1, parts)}
