@@ -51,7 +51,7 @@ func (b *batch) seekForeign(ctx context.Context, p *check.Pass, s *summary.Summa
 		if b.doubt = err.Error(); len(b.rows) >= fewestScored && !b.usual.HasCone() {
 			b.unseen = b.doubt
 		}
-		return ctx.Err()
+		return unlessTolerable(ctx, s, err)
 	}
 	corpus, scored := directions(still), slices.Sorted(maps.Keys(values))
 	valuesOf := func(entries []int) (rows [][]float64) {

@@ -10,6 +10,7 @@ import (
 	"example.com/embedverify/checks/internal/check"
 	"example.com/embedverify/checks/internal/prepared"
 	"example.com/embedverify/generators"
+	"example.com/embedverify/internal/dataset/summary"
 	"example.com/embedverify/internal/rowcheck/outlier"
 )
 
@@ -49,7 +50,7 @@ func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
 		outliers, err := set.Summary.Sift(ctx, outlier.NewCloud(still[:min(len(still), cloudRows)]))
 		if err != nil {
 			b.unseen = err.Error()
-			return ctx.Err()
+			return unlessTolerable(ctx, set.Summary, err)
 		}
 		near := slices.DeleteFunc(slices.Clone(outside), func(i int) bool { return holds(outliers, i) })
 		if len(outside) < fewestOdd || float64(len(near)) < trailingShare*float64(len(outside))+outsideShare*float64(len(b.rows)-len(outside)) {
@@ -60,6 +61,15 @@ func (b *batch) seekAliens(ctx context.Context, p *check.Pass) error {
 		return nil
 	}
 	return b.seekForeign(ctx, p, set.Summary, still, sampled)
+}
+
+// unlessTolerable returns the error of a second reading, if it must end the run. An input that is
+// read here may be a pipe; but workers can always read theirs again, and their failure must not let the batch pass.
+func unlessTolerable(ctx context.Context, s *summary.Summary, err error) error {
+	if s.SiftThere != nil {
+		return check.BadInput(err)
+	}
+	return ctx.Err()
 }
 
 // sampleOf returns, in a random order, the dense rows of a set's sample that are as they were; and all of them, by their entries.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"example.com/embedverify/generators"
@@ -92,10 +93,16 @@ func (s cut) TakeBack(ctx context.Context, rows [][]int, from *summary.Builder) 
 }
 
 func (s cut) Pick(ctx context.Context, rows [][]int, take func(summary.Row)) error {
+	if err := s.workers.Fail("pick"); err != nil {
+		return err
+	}
 	return summary.Pick(ctx, s.scan, rows[0], take)
 }
 
 func (s cut) Sift(ctx context.Context, sieve summary.Sieve) ([]int, error) {
+	if err := s.workers.Fail("sift"); err != nil {
+		return nil, err
+	}
 	return summary.Sift(ctx, s.scan, sieve)
 }
 
@@ -211,8 +218,18 @@ func TestTheDriverReadsOnlyTheFirstPart(t *testing.T) {
 	swapped := corpus.broken()
 	swapped.x[9000], swapped.x[15000] = swapped.x[15000], swapped.x[9000]
 	clear(swapped.x[12000])
-	for status, night := range []*living{1: corpus, 0: swapped} {
+	for _, night := range []struct {
+		*living
+		failing string
+		status  int
+	}{{swapped, "", exitFailed}, {corpus, "nearest rows", exitCannotRun}, {corpus, "", 0}} {
 		c.Fetched.Clear()
+		c.Fail = func(name string) error {
+			if name == night.failing {
+				return errGone
+			}
+			return nil
+		}
 		got := onCluster(t, c, filepath.Join(t.TempDir(), "bad.csv"), night.command("--skip", "health/texts", "--sample", "300")...)
 		var parts []string
 		c.Fetched.Range(func(name, _ any) bool {
@@ -221,33 +238,55 @@ func TestTheDriverReadsOnlyTheFirstPart(t *testing.T) {
 			}
 			return true
 		})
-		if got["status"] != 1-status || len(parts) != 2 {
+		if got["status"] != night.status || len(parts) != 2 {
 			t.Errorf("exit %d; of the four parts of tonight and of the history, it read %v: %s", got["status"], parts, got["stderr"])
 		}
 	}
 }
 
+var errGone = errors.New("the worker is gone")
+
 func TestAFailureOfTheWorkersIsNeverAVerdict(t *testing.T) {
 	c, bad := withWorkers(t, 200), filepath.Join(t.TempDir(), "bad.csv")
 	corpus := busyNight(t, c, 600)
-	broken := corpus.broken()
+	broken, foreign := corpus.broken(), corpus.broken()
 	broken.x[300], broken.x[400] = broken.x[400], broken.x[300]
-	for _, night := range []*living{broken, corpus} {
+	for _, row := range foreign.x[len(foreign.x)-40:] {
+		floats.Scale(-1, row[:livingDims/2])
+	}
+	for _, night := range []struct {
+		*living
+		name, only string
+		status     int
+	}{
+		{broken, "swapped rows", "health/*,drift/*", exitFailed},
+		{foreign, "new rows of another model, which are read again", "drift/new-rows", exitFailed},
+		{corpus, "an ordinary night", "health/*,drift/*", 0},
+		{corpus, "only the update reads the earlier rows", "health/duplicates", 0},
+	} {
 		args, before := night.command("--skip", "health/texts", "--sample", "300"), snapshot(t, corpus.history)
+		args[slices.Index(args, "--only")+1] = night.only
 		for failing := 1; ; failing++ {
-			calls := 0
-			c.Fail = func(string) error {
-				if calls++; calls == failing {
-					return errors.New("the worker is gone")
+			calls, failed := 0, ""
+			c.Fail = func(name string) error {
+				if strings.HasSuffix(name, "history.json") { // It is also read after the update, only to clear up.
+					return nil
 				}
-				return nil
+				if calls++; calls != failing {
+					return nil
+				}
+				failed = name
+				return errGone
 			}
 			got := onCluster(t, c, bad, args...)
 			if calls < failing {
+				if got["status"] != night.status {
+					t.Errorf("%s: nothing failed, and the run gave exit %d with %q", night.name, got["status"], got["stderr"])
+				}
 				break
 			}
-			if got["status"] != exitCannotRun || !strings.Contains(got["stderr"].(string), "the worker is gone") || !maps.Equal(before, snapshot(t, corpus.history)) {
-				t.Fatalf("call %d failed, and the run gave exit %d with %q", failing, got["status"], got["stderr"])
+			if got["status"] != exitCannotRun || !strings.Contains(got["stderr"].(string), errGone.Error()) || !maps.Equal(before, snapshot(t, corpus.history)) {
+				t.Fatalf("%s: %q failed, and the run gave exit %d with %q", night.name, failed, got["status"], got["stderr"])
 			}
 		}
 	}

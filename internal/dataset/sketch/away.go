@@ -150,11 +150,15 @@ func (k *known) find(side, i int) (int, bool) {
 }
 
 // partner returns that of an entry of a table that is one side of the matching. It is None if it cannot be had.
+// That table has then failed too, or a search of it for rows that have partners would go on to fetch every part.
 func (m *Matching) partner(side int, l *Table, i int) int {
 	partner, ok := m.known.find(side, i)
 	if !ok {
 		fetch(m, remote.RangeOf(l.At(i).Key, len(m.Now.away.files)))
 		if partner, ok = m.known.find(side, i); !ok {
+			if l.away != nil {
+				l.away.fail(m.Now.Err())
+			}
 			return None
 		}
 	}

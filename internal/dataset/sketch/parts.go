@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -51,9 +52,6 @@ func Writer[A any](name string, stored func(*Part, A) func(i int) Entry) func(ct
 		}
 		f := File{Rows: p.to - p.from, Checksum: Checksum(data)}
 		f.Name = fmt.Sprintf("%s-%04d-%s.bin", o.Prefix, p.number, f.Checksum)
-		if err := errors.Join(p.Now.Err(), p.Was.Err()); err != nil {
-			return f, err
-		}
 		return f, files.Write(ctx, f.Name, data)
 	})
 	return func(ctx context.Context, files remote.Files, prefix string, m *Matching, args A) (written []File, err error) {
@@ -61,7 +59,8 @@ func Writer[A any](name string, stored func(*Part, A) func(i int) Entry) func(ct
 			written = append(written, f)
 			return nil
 		})
-		return written, err
+		// A worker cannot know that the arguments rest on rows which this process failed to fetch.
+		return written, cmp.Or(err, m.Now.Err(), m.Was.Err())
 	}
 }
 

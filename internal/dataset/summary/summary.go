@@ -101,7 +101,7 @@ type Offenders struct {
 // Records counts all the rows, null or not.
 func (s *Summary) Records() int { return s.Rows + s.Nulls }
 
-// Sift reads the input again, and returns, rising, the sketches of the dense rows that a sieve picks out.
+// Sift reads the input again, and returns, rising, the entries of the dense rows that a sieve picks out.
 // It is an error if the input cannot be read twice, or no longer holds the rows that were counted.
 func (s *Summary) Sift(ctx context.Context, sieve Sieve) (_ []int, err error) {
 	var rows []int

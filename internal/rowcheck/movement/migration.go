@@ -62,12 +62,10 @@ const (
 // Unordered lists the rows of each long stretch in which the vectors bear no relation to the earlier ones of
 // their ids, as after a migration that lost its order. It reports false if there are too few rows to tell.
 func Unordered(m *sketch.Matching) (rows []int, judged bool) {
-	var pairs []int
-	for i := range m.Now.Len() {
-		if j := m.Earlier(i); j != sketch.None && m.Now.FiniteNonZero(i) && m.Was.FiniteNonZero(j) && !m.Edited(i) {
-			pairs = append(pairs, i)
-		}
-	}
+	pairs := m.Now.Sample(m.Now.Len(), func(i int) bool {
+		j := m.Earlier(i)
+		return j != sketch.None && m.Now.FiniteNonZero(i) && m.Was.FiniteNonZero(j) && !m.Edited(i)
+	})
 	count := min(mostStretches, len(pairs)/max(fewestStretch, max(m.Now.Dims, m.Was.Dims)/2))
 	var sound []float64
 	for _, stretch := range stretches(m.Now, pairs, count) {
