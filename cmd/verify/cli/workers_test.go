@@ -55,10 +55,12 @@ type cut struct {
 func (cut) Len() int { return 1 }
 
 func (s cut) scan(ctx context.Context, yield func(summary.Row) error) error {
-	_, err := s.Scan(ctx, func(r *generators.Row) error {
-		return yield(summary.Row{Values: r.Values, ID: r.ID, Group: r.Group, Text: r.Text})
-	})
+	_, err := s.Scan(ctx, func(r *generators.Row) error { return yield(toSummarize(r)) })
 	return err
+}
+
+func toSummarize(r *generators.Row) summary.Row {
+	return summary.Row{Values: r.Values, Index: r.Index, Sparse: r.Dims > 0, Dims: r.Dims, ID: r.ID, Group: r.Group, Text: r.Text}
 }
 
 func (s cut) Count(ctx context.Context, o summary.Options, check func(summary.Shape, generators.Origin) error) (*summary.Builder, error) {
@@ -68,8 +70,9 @@ func (s cut) Count(ctx context.Context, o summary.Options, check func(summary.Sh
 		if shape.Rows%(3*sketch.PartRows) == 0 {
 			shards = append(shards, summary.New(o))
 		}
-		shards[len(shards)-1].Add(summary.Row{Values: r.Values, ID: r.ID, Group: r.Group, Text: r.Text}, r.Label)
-		shape.Rows, shape.Dims = shape.Rows+1, len(r.Values)
+		row := toSummarize(r)
+		shards[len(shards)-1].Add(row, r.Label)
+		shape = summary.Shape{Rows: shape.Rows + 1, Dims: max(shape.Dims, row.Width()), Sparse: shape.Sparse || row.Sparse}
 		return nil
 	})
 	var saved []summary.Saved
@@ -135,19 +138,66 @@ func partsOfHistory(t *testing.T, dir string) map[string]string {
 	return files
 }
 
+// hereAndThere runs a night with and without workers, and holds the two to one result. Each has its own history, which
+// takes the same name in turn, since the report has that. It returns the exit code and the number of the history's parts.
+func hereAndThere(t *testing.T, c Cluster, what, state string, args []string) (status, parts int) {
+	t.Helper()
+	with := func(own string, cluster Cluster) (map[string]any, map[string]string) {
+		_ = os.Rename(state+own, state)
+		defer os.Rename(state, state+own) //nolint:errcheck // the next night would differ
+		return onCluster(t, cluster, state+".csv", args...), partsOfHistory(t, state)
+	}
+	here, rows := with("-here", nil)
+	there, theirs := with("-there", c)
+	if wantAlike(t, what, here, there); !maps.Equal(rows, theirs) {
+		t.Fatalf("%s: the histories have the parts %v and %v", what, slices.Sorted(maps.Keys(rows)), slices.Sorted(maps.Keys(theirs)))
+	}
+	return here["status"].(int), len(rows)
+}
+
+func TestWorkersTakeRowsOfEveryKindInAnyNumberOfParts(t *testing.T) {
+	c, corpus := withWorkers(t, 50), newLiving(t, 400)
+	corpus.x[380], corpus.x[390] = corpus.x[3], corpus.x[200]
+	columns := make([]int, livingDims)
+	for j := range columns {
+		columns[j] = 3 * j
+	}
+	for kind, vector := range map[string]func([]float64) any{
+		"dense": func(row []float64) any { return row },
+		"sparse": func(row []float64) any {
+			return map[string]any{"size": 3 * livingDims, "indices": columns, "values": row}
+		},
+	} {
+		file := func(rows int) string {
+			var records []byte
+			for i, row := range corpus.x[:rows] {
+				record := map[string]any{"key": corpus.ids[i], "part": i / 3, "v": vector(row)}
+				if i%97 == 20 || i >= 150 && i < 300 && i != 200 { // The second shard has but one vector.
+					record["v"] = nil
+				}
+				line, _ := json.Marshal(record)
+				records = append(append(records, line...), '\n')
+			}
+			return saved(t, "x.jsonl", records)
+		}
+		flags, state := []string{"--groups", "part", "--only", "health/*", "--sample", "60"}, filepath.Join(t.TempDir(), "state")
+		for _, night := range []struct{ rows, parts int }{{40, 1}, {400, 8}, {90, 2}, {400, 8}, {40, 1}} {
+			args := append([]string{"data", file(night.rows), "--ids", "key", "--history", state, "--accept", "--only", "drift/*"}, flags...)
+			if _, parts := hereAndThere(t, c, kind, state, args); parts != night.parts {
+				t.Errorf("%d %s rows lie in %d parts", night.rows, kind, parts)
+			}
+		}
+		args := append([]string{"data", file(400)}, flags...)
+		wantAlike(t, kind+", without ids", onCluster(t, nil, state+".csv", args...), onCluster(t, c, state+".csv", args...))
+	}
+}
+
 func TestWorkersKeepTheSameHistoryThroughEveryEvent(t *testing.T) {
 	corpus, err := generators.NewLivingCorpus(seed.Rand(1, "life"), 800, 96)
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, dir := withWorkers(t, 200), t.TempDir()
-	state, bad := filepath.Join(dir, "state"), filepath.Join(dir, "bad.csv")
-	// Both runs name one folder, since the report has its name.
-	with := func(own string, cluster Cluster, args []string) (map[string]any, map[string]string) {
-		_ = os.Rename(filepath.Join(dir, own), state)
-		defer os.Rename(state, filepath.Join(dir, own)) //nolint:errcheck // the next night would differ
-		return onCluster(t, cluster, bad, args...), partsOfHistory(t, state)
-	}
+	c, state := withWorkers(t, 200), filepath.Join(t.TempDir(), "state")
 	failed := 0
 	for _, e := range generators.Events() {
 		nights, err := corpus.Live(e)
@@ -160,12 +210,10 @@ func TestWorkersKeepTheSameHistoryThroughEveryEvent(t *testing.T) {
 			if night.NewModel {
 				args = append(args, "--new-model")
 			}
-			here, rows := with("here", nil, args)
-			there, theirs := with("there", c, args)
-			if wantAlike(t, night.What, here, there); len(rows) < 2 || !maps.Equal(rows, theirs) {
-				t.Fatalf("%s: the histories have the parts %v and %v", night.What, slices.Sorted(maps.Keys(rows)), slices.Sorted(maps.Keys(theirs)))
+			status, parts := hereAndThere(t, c, night.What, state, args)
+			if failed += status; parts < 2 {
+				t.Fatalf("%s: the history has %d parts", night.What, parts)
 			}
-			failed += here["status"].(int)
 		}
 	}
 	if failed == 0 {
