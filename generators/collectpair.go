@@ -24,15 +24,15 @@ import (
 // damage to be measured; one that is no longer finite is left out of both. The
 // set may be scanned twice.
 func CollectPair(ctx context.Context, s Sampling, set, reference Source) (fresh, earlier *Set, err error) {
-	var classes []string
-	now, err := survey(ctx, s, set, nil, func(_ int, r *Row) { classes = append(classes, unique.Make(r.Label).Value()) })
+	var classes labelling
+	now, err := survey(ctx, s, set, nil, classes.add)
 	if err != nil {
 		return nil, nil, err
 	}
 	fresh = now.set(now.Index, now.Drawn, now.Classes)
 	before, err := survey(ctx, s, reference, fresh.IDs, func(at int, r *Row) {
-		if (r.ID == "" || !now.Sketches.Named) && at < len(classes) {
-			r.Label = classes[at]
+		if r.ID == "" || !now.Sketches.Named {
+			r.Label = classes.of(at)
 		}
 	})
 	switch {
@@ -49,10 +49,26 @@ func CollectPair(ctx context.Context, s Sampling, set, reference Source) (fresh,
 	return fresh, before.set(before.WantedIndex, before.Wanted, nil), nil
 }
 
+// A labelling holds the labels of a set's rows, up to the last that has one.
+type labelling []string
+
+func (l *labelling) add(at int, r *Row) {
+	if r.Label != "" {
+		*l = append(append(*l, make([]string, at-len(*l))...), unique.Make(r.Label).Value())
+	}
+}
+
+func (l *labelling) of(at int) string {
+	if at < len(*l) {
+		return (*l)[at]
+	}
+	return ""
+}
+
 func finiteRow(r summary.Row) bool { return r.Width() > 0 && !math.IsNaN(r.Norm()) }
 
 // pairByPosition returns the same sample of two sources whose rows are in one order.
-func pairByPosition(ctx context.Context, set Source, now, before surveyed, classes []string) (fresh, earlier *Set, err error) {
+func pairByPosition(ctx context.Context, set Source, now, before surveyed, classes labelling) (fresh, earlier *Set, err error) {
 	if before.Records() != now.Records() {
 		return nil, nil, fmt.Errorf("%s has %d rows, but its reference %s has %d; they must be the same rows, in the same order, unless both have ids (--ids and --reference-ids)",
 			now.name, now.Records(), before.name, before.Records())
@@ -74,7 +90,7 @@ func pairByPosition(ctx context.Context, set Source, now, before surveyed, class
 		if row := rows[at]; finiteRow(row) {
 			index, current, old = append(index, at), append(current, row), append(old, before.Drawn[i])
 			if now.Labels != nil {
-				kept = append(kept, classes[at])
+				kept = append(kept, classes.of(at))
 			}
 		}
 	}
