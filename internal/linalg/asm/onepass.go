@@ -8,6 +8,7 @@ import (
 
 // onePassKernels generates those of package onepass. Each takes a length that is a multiple of 32.
 func onePassKernels() {
+	widenFloats()
 	totals()
 	fold()
 	moments()
@@ -21,6 +22,21 @@ func stride(body func(slot, offset int), arrays ...reg.Register) {
 		}
 		advance(256, arrays...)
 	})
+}
+
+func widenFloats() {
+	function("widenAVX2", "func(n int, dst *float64, x *byte)")
+	dst, x := integer("dst"), integer("x")
+	loop("next", integer("n"), 32, func() {
+		for slot := range 8 {
+			v := build.YMM()
+			build.VCVTPS2PD(at(x, 16*slot), v)
+			build.VMOVUPD(v, at(dst, 32*slot))
+		}
+		advance(128, x)
+		advance(256, dst)
+	})
+	leave()
 }
 
 // totals leaves 16 partial sums, 16 partial maxima, and 4 masks that are not 0 if a value was −0.

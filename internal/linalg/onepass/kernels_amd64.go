@@ -5,6 +5,9 @@
 package onepass
 
 //go:noescape
+func widenAVX2(n int, dst *float64, x *byte)
+
+//go:noescape
 func totalsAVX2(n int, x *float64, lanes *[36]float64)
 
 //go:noescape

@@ -4,6 +4,41 @@
 
 #include "textflag.h"
 
+// func widenAVX2(n int, dst *float64, x *byte)
+// Requires: AVX
+TEXT ·widenAVX2(SB), NOSPLIT, $0-24
+	MOVQ dst+8(FP), AX
+	MOVQ x+16(FP), CX
+	MOVQ n+0(FP), DX
+
+next:
+	CMPQ      DX, $0x20
+	JL        next_end
+	VCVTPS2PD (CX), Y0
+	VMOVUPD   Y0, (AX)
+	VCVTPS2PD 16(CX), Y0
+	VMOVUPD   Y0, 32(AX)
+	VCVTPS2PD 32(CX), Y0
+	VMOVUPD   Y0, 64(AX)
+	VCVTPS2PD 48(CX), Y0
+	VMOVUPD   Y0, 96(AX)
+	VCVTPS2PD 64(CX), Y0
+	VMOVUPD   Y0, 128(AX)
+	VCVTPS2PD 80(CX), Y0
+	VMOVUPD   Y0, 160(AX)
+	VCVTPS2PD 96(CX), Y0
+	VMOVUPD   Y0, 192(AX)
+	VCVTPS2PD 112(CX), Y0
+	VMOVUPD   Y0, 224(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000100, AX
+	SUBQ      $0x20, DX
+	JMP       next
+
+next_end:
+	VZEROUPPER
+	RET
+
 // func totalsAVX2(n int, x *float64, lanes *[36]float64)
 // Requires: AVX, AVX2
 TEXT ·totalsAVX2(SB), NOSPLIT, $0-24

@@ -1,7 +1,10 @@
 // Package onepass has the loops that see every value of an input, with kernels for AVX2.
 package onepass
 
-import "math"
+import (
+	"encoding/binary"
+	"math"
+)
 
 //go:generate go run -C ../asm . -onepass -out ../onepass/kernels_amd64.s -stubs ../onepass/kernels_amd64.go -pkg onepass
 
@@ -14,6 +17,17 @@ func whole(n int) int {
 		return n / Lanes * Lanes
 	}
 	return 0
+}
+
+// Widen fills dst with the little-endian float32 values in b.
+func Widen(dst []float64, b []byte) {
+	b, n := b[:4*len(dst)], whole(len(dst))
+	if n > 0 {
+		widenAVX2(n, &dst[0], &b[0])
+	}
+	for j := n; j < len(dst); j++ {
+		dst[j] = float64(math.Float32frombits(binary.LittleEndian.Uint32(b[4*j:])))
+	}
 }
 
 // Totals returns the sum of x, its largest absolute value if all are finite, and whether one is −0.

@@ -1,14 +1,18 @@
 package onepass
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
 
 	"example.com/embedverify/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 func TestKernelsAgreeWithPlainLoops(t *testing.T) {
 	for _, p := range []int{1, 31, 32, 33, 95, 96, 300} {
@@ -40,4 +44,20 @@ func TestKernelsAgreeWithPlainLoops(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestWidenGivesWhatAConversionDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		bits, b := rapid.SliceOfN(rapid.Uint32(), 30, 100).Draw(t, "bits"), []byte{0} // so that they are not aligned
+		for _, v := range bits {
+			b = binary.LittleEndian.AppendUint32(b, v)
+		}
+		got := make([]float64, len(bits))
+		Widen(got, b[1:])
+		for j, v := range bits {
+			if want := float64(math.Float32frombits(v)); math.Float64bits(got[j]) != math.Float64bits(want) {
+				t.Fatalf("value %d is %g, want %g", j, got[j], want)
+			}
+		}
+	})
 }

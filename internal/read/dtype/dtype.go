@@ -11,6 +11,7 @@ import (
 
 	"github.com/x448/float16"
 
+	"example.com/embedverify/internal/linalg/onepass"
 	"example.com/embedverify/internal/read/cell"
 )
 
@@ -64,9 +65,7 @@ func (t Type) Decode(dst []float64, b []byte) {
 	}
 	switch t.Name {
 	case "float32":
-		for j := range dst {
-			dst[j] = float64(math.Float32frombits(little.Uint32(b[4*j : 4*j+4])))
-		}
+		onepass.Widen(dst, b)
 	case "float64":
 		for j := range dst {
 			dst[j] = math.Float64frombits(little.Uint64(b[8*j:]))
