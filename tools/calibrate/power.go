@@ -45,6 +45,8 @@ func departures(n int) []departure {
 	outliers := func(norm float64, axis int) func(float64) source {
 		return func(by float64) source { return sets("", generators.PaperMixture(n, p, norm), shifted(axis, by)) }
 	}
+	// Outliers on the wrong side cost logistic regression about what they cost it in the twins. It ignores those on the right side.
+	far := func(by float64) source { return sets("", generators.PaperMixture(n, p, 1.2), outwards(0, by)) }
 	topical := func(by float64) source { return sets("", flat, topics(n, 20, by)) }
 	shared := func(percent float64) source { return corpora("", n, percent) }
 	const (
@@ -71,7 +73,7 @@ func departures(n int) []departure {
 		{"universality/spectrum", across, shifts, outliers(1.2, 1)},
 		{"universality/clustering", across + ", at ‖μ‖ = 4", shifts, outliers(4, 1)},
 		{"universality/kernel-shape", spike, percents, spiked},
-		{"universality/learners logistic", along, shifts, outliers(1.2, 0)},
+		{"universality/learners logistic", "shift of 1 row in 20 away from the class boundary, in sd", shifts, far},
 		{"universality/learners svm", along, shifts, outliers(1.2, 0)},
 		{"universality/learners k-means", across + ", at ‖μ‖ = 4", shifts, outliers(4, 1)},
 		{"universality/learners neighbours", "distance of 20 topics a class from its centre, in sd", []float64{2, 3, 4, 5, 6, 8}, topical},

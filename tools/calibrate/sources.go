@@ -44,6 +44,15 @@ func shifted(axis int, by float64) edit {
 	}
 }
 
+// outwards moves one row in 20 along an axis, away from 0.
+func outwards(axis int, by float64) edit {
+	return func(rng *rand.Rand, _ int, row []float64) {
+		if rng.IntN(20) == 0 {
+			row[axis] += math.Copysign(by, row[axis])
+		}
+	}
+}
+
 // clustered moves each row along one of count axes, which the labels do not name.
 func clustered(count int, by float64) edit {
 	return func(rng *rand.Rand, _ int, row []float64) { row[3+rng.IntN(count)] += by }
