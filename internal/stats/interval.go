@@ -4,6 +4,7 @@ package stats
 import (
 	"math"
 
+	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -68,6 +69,9 @@ func Jackknife(leaveOneOut []float64) float64 {
 // Finite reports whether x is neither NaN nor infinite.
 func Finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
+// With under fewEvents wrong rows, Wilson's upper limit misses over 2% of the time, so that of Clopper and Pearson is taken.
+const fewEvents = 10
+
 // LeaveOneOutShare returns a leave-one-out accuracy on n rows with its interval.
 // Each row is in the others' training set, which adds up to φ(z)²/n to the
 // binomial variance, where z is the accuracy's probit.
@@ -75,5 +79,10 @@ func LeaveOneOutShare(a, n float64) Estimate {
 	if a > 0 && a < 1 {
 		n /= 1 + math.Pow(distuv.UnitNormal.Prob(distuv.UnitNormal.Quantile(a)), 2)/(a*(1-a))
 	}
-	return Wilson(a, max(1, int(n)))
+	n = max(1, math.Floor(n))
+	e := Wilson(a, int(n))
+	if wrong := (1 - a) * n; wrong > 0 && wrong < fewEvents {
+		e.High = max(e.High, mathext.InvRegIncBeta(n-wrong+1, wrong, 0.995))
+	}
+	return e
 }

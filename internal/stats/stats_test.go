@@ -49,6 +49,22 @@ func TestWilsonCovers(t *testing.T) {
 	}
 }
 
+func TestAnAccuracyWithFewErrorsIsCovered(t *testing.T) {
+	for _, n := range []float64{100, 500, 2000} {
+		for expected := 0.02; expected < 20; expected *= 1.05 {
+			law, covered := distuv.Binomial{N: n, P: expected / n}, 0.0
+			for wrong := 0.0; wrong <= 60; wrong++ {
+				if e := LeaveOneOutShare(1-wrong/n, n); e.Low <= 1-law.P && 1-law.P <= e.High {
+					covered += law.Prob(wrong)
+				}
+			}
+			if covered < 0.98 {
+				t.Errorf("%.2f wrong rows of %g: the interval covers %.3f", expected, n, covered)
+			}
+		}
+	}
+}
+
 func TestEstimatesCarryEveryValueInTheirInterval(t *testing.T) {
 	number := rapid.Float64Range(-3, 3)
 	rapid.Check(t, func(t *rapid.T) {

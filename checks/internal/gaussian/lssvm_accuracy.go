@@ -32,7 +32,7 @@ var _ = check.Register(check.Check{
 		Method: "One LS-SVM for each class against the rest, with --gamma and --bandwidth; the highest score wins. Each row is scored by " +
 			"classifiers trained without its group: its near-copies, or the rows that --groups joins it with. With --groups none, that is " +
 			"leave-one-out. The interval is Wilson's, widened because the rows' verdicts share one training set, and by the design effect " +
-			"of the groups. Where only a row or two are expected to be wrong, its upper limit is too low, and it is a 96% interval, not a 99% one. " +
+			"of the groups. With under ten wrong rows, the upper limit is that of Clopper and Pearson. " +
 			"Without --groups, the vectors cannot say whether new rows will fall into the same clusters. If leaving out single rows, or " +
 			"looser clusters, gives an accuracy outside the interval, the interval spans that too. The error is the shortfall below --min-accuracy. Without that flag there is no verdict, only the measures " +
 			"accuracy, balanced-accuracy and majority-rate.",
