@@ -9,7 +9,7 @@ import (
 )
 
 // Version is the release of embedverify, which every record holds.
-const Version = "0.3.0"
+const Version = "0.3.1"
 
 // A Record is what one run found and how it was decided, with all that is needed to repeat it.
 type Record struct {
