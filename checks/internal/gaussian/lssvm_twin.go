@@ -15,7 +15,7 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID: "lssvm/twin", Method: 1,
+	ID: "lssvm/twin", Method: 2,
 	Gate: check.Gate{Topic: check.Theory, Error: check.Rule{Rows: check.EqualRows, TwoClasses: true}},
 	Doc: check.Doc{
 		Claim: "An LS-SVM is as accurate on these rows as on Gaussian rows with the same moments.",

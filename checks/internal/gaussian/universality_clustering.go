@@ -10,7 +10,7 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID: "universality/clustering", Method: 1,
+	ID: "universality/clustering", Method: 2,
 	Gate: check.Gate{Topic: check.Theory, Error: check.Rule{Rows: check.EqualRows, TwoClasses: true}},
 	Doc: check.Doc{
 		Claim: "Spectral clustering finds the two classes as well as it does in Gaussian rows with the same moments.",

@@ -14,7 +14,7 @@ import (
 )
 
 var _ = check.Register(check.Check{
-	ID: "universality/eigenvector", Method: 1,
+	ID: "universality/eigenvector", Method: 2,
 	Gate: check.Gate{Topic: check.Theory, Error: check.Rule{Rows: check.EqualRows}},
 	Doc: check.Doc{
 		Claim: "The kernel matrix's second eigenvector, which spectral clustering uses, looks like that of Gaussian rows with the same moments.",
