@@ -4,7 +4,6 @@ package stats
 import (
 	"math"
 
-	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -82,7 +81,7 @@ func LeaveOneOutShare(a, n float64) Estimate {
 	n = max(1, math.Floor(n))
 	e := Wilson(a, int(n))
 	if wrong := (1 - a) * n; wrong > 0 && wrong < fewEvents {
-		e.High = max(e.High, mathext.InvRegIncBeta(n-wrong+1, wrong, 0.995))
+		e.High = max(e.High, exactHigh(n-wrong, wrong))
 	}
 	return e
 }

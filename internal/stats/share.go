@@ -12,7 +12,10 @@ func SampledShare(count, n, population int) Estimate {
 		e.Low = mathext.InvRegIncBeta(k, rest+1, 0.005)
 	}
 	if n < population && count < n {
-		e.High = mathext.InvRegIncBeta(k+1, rest, 0.995)
+		e.High = exactHigh(k, rest)
 	}
 	return e
 }
+
+// exactHigh returns the upper limit of Clopper and Pearson for so many items of a kind, and so many others.
+func exactHigh(count, rest float64) float64 { return mathext.InvRegIncBeta(count+1, rest, 0.995) }

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"example.com/embedverify/checks/internal/check"
+	"example.com/embedverify/internal/display"
 )
 
 // A menu is the classifiers among which a target is sought. An empty list stands for the usual range.
@@ -69,13 +67,13 @@ func (m menu) answer(ctx context.Context, p *check.Pass, target float64) error {
 	settings := by.settings(m.rows.Names)
 	needed := check.Measure{
 		ID: "predict/rows-needed", Value: enough, Low: &least, High: &most, Rows: len(m.rows.Rows),
-		Note: fmt.Sprintf("enough for %s nine times in ten, with %s; %s would be half of the time", goal, settings, count(likely)),
+		Note: fmt.Sprintf("enough for %s nine times in ten, with %s; %s would be half of the time", goal, settings, display.Count(int(likely))),
 	}
 	if by.bandwidth != linear {
 		needed.Gamma, needed.Bandwidth = by.gamma, by.bandwidth
 	}
 	p.Measure(needed)
-	p.Answer(fmt.Sprintf("To reach %s nine times in ten, label %s rows, and train with %s.", goal, count(enough), settings))
+	p.Answer(fmt.Sprintf("To reach %s nine times in ten, label %s rows, and train with %s.", goal, display.Count(int(enough)), settings))
 	return nil
 }
 
@@ -84,7 +82,7 @@ func (m menu) answer(ctx context.Context, p *check.Pass, target float64) error {
 func (f forecast) whyNot(target, likely float64) string {
 	switch {
 	case !math.IsInf(likely, 1):
-		return fmt.Sprintf("the forecast gets there at %s rows, but never by more than its own error. Label more rows, and ask again.", count(likely))
+		return fmt.Sprintf("the forecast gets there at %s rows, but never by more than its own error. Label more rows, and ask again.", display.Count(int(likely)))
 	case f.capped || f.beyond || f.accuracy.High >= target:
 		return fmt.Sprintf("the forecast levels off at %.1f%%, but a larger pilot may show more. Label more rows, and ask again.", 100*f.accuracy.Value)
 	}
@@ -108,5 +106,3 @@ func (f forecast) settings(classes []string) string {
 	return fmt.Sprintf("gamma %g and bandwidth %g, taking a score as %q if it is over the mean training label %s %.3g",
 		f.gamma, f.bandwidth, classes[1], sign, math.Abs(f.offset))
 }
-
-func count(rows float64) string { return message.NewPrinter(language.English).Sprint(int(rows)) }

@@ -13,7 +13,7 @@ import (
 	"example.com/embedverify/internal/dataset/spill"
 )
 
-// BlockShards is how many shards a worker merges, so that 4,000 shards leave about as many summaries for the driver. Tests lower it.
+// BlockShards is how many shards a worker merges, so that 4,000 shards leave the driver 63 summaries. Tests lower it.
 var BlockShards = 64
 
 // A Saved builder is that of one shard, in a file of what [Builder.MarshalBinary] gave.
